@@ -133,11 +133,11 @@ void tell_notes(const Result& result) {
 Output result_output(const Result& result, const Metrics& metrics) {
   return {
       [&result, metrics] {
-        const bool as_plan = result.plan && metrics.empty();
-        Document document = as_plan ? plan_tables(result) : run_tables(result.runs, metrics);
+        if (result.plan && metrics.empty()) return plan_document(result);
+        Document document = run_tables(result.runs, metrics);
         if (result.partial)
           document.emplace_back(Paragraph{"This result is partial: the work was interrupted.", Tone::bad});
-        append(document, as_plan ? plan_conclusion(result) : run_notes(result.runs));
+        append(document, run_notes(result.runs));
         return document;
       },
       [&result, metrics] { return run_sheet(result.runs, metrics); },

@@ -1,4 +1,4 @@
-#include "study/plan.hpp"
+#include "plan/plan.hpp"
 
 #include "app/console.hpp"
 #include "app/options.hpp"
@@ -38,9 +38,9 @@ Exit run(const Arguments& arguments) {
   check_output_option(arguments, "-o", inputs);
 
   TrafficSource traffic(tell);
-  const Result answer =
-      plan(request.given, limits, traffic, ProgressWatch(threads_of(arguments), 0).execution(),
-           request.measurement.value_or(Measurement{}));
+  const Result answer = plan({request.given, limits, request.measurement.value_or(Measurement{}),
+                              arguments.has("--fixed"), arguments.has("--all")},
+                             traffic, ProgressWatch(threads_of(arguments), 0).execution());
   save_and_print(result_output(answer, {}), arguments);
   if (answer.winner() != nullptr) return Exit::done;
   const Run& nearest = answer.runs.front();
@@ -57,13 +57,15 @@ Exit run(const Arguments& arguments) {
 Command plan_command() {
   std::vector<Option> options = with_key_options(
       {{"SCENARIO", "", "A scenario file, or a result of import. Whatever it or a flag sets stays as set."}});
-  std::erase_if(options, [](const Option& option) { return option.name == "--max-workers"; });
-  options.insert(options.end(), {limit_option("latency_p99<=2s"),
-                                 format_option(),
-                                 {"-o", "FILE", "Also write the result, as JSON."},
-                                 jobs_option()});
+  options.insert(options.end(),
+                 {limit_option("latency_p99<=2s"),
+                  {"--fixed", "", "Recommend a fixed fleet, even where autoscaling costs less."},
+                  {"--all", "", "Search and list every strategy, however dear."},
+                  format_option(),
+                  {"-o", "FILE", "Also write the result, as JSON."},
+                  jobs_option()});
   return {"plan",
-          "Recommend the cheapest strategy and fleet that holds",
+          "Recommend the cheapest strategy, machine and fleet that hold",
           options,
           {"initbench plan --rate 200 --init-time 20s --message-time 30ms --object-size 3GB",
            "initbench plan --rate 500 --message-time 20ms --cpu-fraction 0.05 --connections 1 --limit "

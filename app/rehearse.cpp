@@ -15,6 +15,11 @@ Request winner_of(const Result& plan) {
   if (plan.winner() == nullptr) reject("nothing fits in this plan, so there is nothing to rehearse");
   Request request;
   request.given = plan.winner()->scenario;
+  // An autoscaled fleet is rehearsed as it is at its busiest.
+  request.given.set("runner.workers",
+                    request.given.number("runner.max_workers", request.given.number("runner.workers")));
+  for (const KeyRef key : {KeyRef("runner.min_workers"), KeyRef("runner.max_workers")})
+    request.given.set(key, Null{});
   for (const LimitCheck& check : plan.winner()->limits) request.limits.push_back(check.limit);
   return request;
 }

@@ -13,6 +13,7 @@ add_part(scenario traffic)
 add_part(results scenario)
 add_part(logs results)
 add_part(study results Threads::Threads ${NLOPT_LIBRARY})
+add_part(plan study)
 add_part(live study)
 add_part(report study)
 

@@ -92,6 +92,23 @@ use_beam() {
   export PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION=python PYTHONDONTWRITEBYTECODE=1
 }
 
+# use_jvm_runner NAME PACKAGE...: puts the Python and the Java of such an environment on the path.
+use_jvm_runner() {
+  local environment
+  environment=$(conda_environment "$@" openjdk=17 python=3.11)
+  export JAVA_HOME=$environment/lib/jvm PATH=$environment/bin:$PATH PYTHONDONTWRITEBYTECODE=1
+}
+
+use_spark() {
+  use_jvm_runner spark pyspark=4.1 pandas pyarrow
+  export SPARK_LOCAL_IP=127.0.0.1 PYSPARK_PYTHON=python
+}
+
+use_flink() {
+  use_jvm_runner flink apache-flink=2.1
+  export PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION=python
+}
+
 # Sets $scratch to a folder that goes when the script ends.
 make_scratch() {
   scratch=$(mktemp -d)

@@ -50,7 +50,7 @@ class Player {
     run_.steps.resize(job.model.steps.size());
     for (const StepName step : job.scenario.steps()) {
       code_["steps"].push_back(
-          {{"advice", code_for(job.scenario, step, load_profile(own_job_profile).advice)},
+          {{"advice", plain_code_for(job.scenario, step, load_profile(own_job_profile).advice)},
            {"code", workspace.code_for(job.scenario, step)}});
     }
     code_["folder"] = workspace.folder().string();

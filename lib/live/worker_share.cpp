@@ -26,8 +26,10 @@ void check_supported(const Scenario& scenario) {
       reject("{} has no code to run; make the scenario with `initbench measure`",
              step != nullptr ? *step : "the job");
     if (const KeyRef wait = KeyRef("work.batch_wait").of(step); scenario.number(wait) > 0)
-      reject("{}: Beam gathers with a runner's state and timers, which a rehearsal lacks; set it to 0",
-             wait.name());
+      reject(
+          "{}: Beam gathers with a runner's state and timers, which a rehearsal lacks; plan again with it "
+          "set to 0",
+          wait.name());
   }
 }
 
@@ -38,14 +40,8 @@ struct Stretch {
 
 Stretch busiest_stretch(const Traffic& traffic, double seconds) {
   const double bin = std::max(1.0, to_seconds(traffic.span()) / most_bins);
-  std::vector<double> before(static_cast<std::size_t>(to_seconds(traffic.span()) / bin) + 2);
-  const std::unique_ptr<Arrivals> arrivals = traffic.open(1);
-  std::vector<Nanos> times(4096);
-  for (std::size_t count = times.size(); count == times.size();) {
-    count = arrivals->fill(times, {});
-    for (const Nanos time : std::span(times).first(count))
-      ++before[std::min(before.size() - 1, static_cast<std::size_t>(to_seconds(time) / bin) + 1)];
-  }
+  std::vector<double> before = traffic.messages_by_bin(to_nanos(bin));
+  before.insert(before.begin(), 0);
   std::partial_sum(before.begin(), before.end(), before.begin());
   const std::size_t width =
       std::clamp<std::size_t>(static_cast<std::size_t>(seconds / bin), 1, before.size() - 1);
@@ -57,7 +53,7 @@ Stretch busiest_stretch(const Traffic& traffic, double seconds) {
 }
 
 // Returns what the traffic is, in words.
-std::string cut_traffic(Scenario& scenario, const Job& whole, std::optional<double> asked, double share) {
+std::string choose_traffic(Scenario& scenario, const Job& whole, std::optional<double> asked, double share) {
   if (scenario.has("messages")) {
     const double fitting = whole.capacity() * asked.value_or(usual_rehearsal_seconds);
     scenario.set("messages", std::ceil(share * std::min(whole.traffic.messages(), fitting)));
@@ -115,7 +111,7 @@ WorkerShare share_of(const Job& whole, std::optional<double> seconds, unsigned c
   scenario.set("runner.pins_threads", false);
   // The rehearsal plays the first seed's arrivals and keys.
   scenario.set("repeat", 1.0);
-  const std::string traffic = cut_traffic(scenario, whole, seconds, share);
+  const std::string traffic = choose_traffic(scenario, whole, seconds, share);
 
   Job job = prepare_job(scenario, source);
   job.assumed = whole.assumed;

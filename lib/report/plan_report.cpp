@@ -1,187 +1,179 @@
 #include "report/plan_report.hpp"
 
+#include <algorithm>
+
 #include "report/run_tables.hpp"
+#include "report/wording.hpp"
 
 namespace initbench {
 namespace {
 
-bool uses_copies(const Scenario& scenario) {
-  return is_one_of(scenario.text("strategy"), "pool multi_process_shared");
+// Rivals within this of the winner's price are folded into one line.
+constexpr double same_price = 0.025;
+constexpr double too_dear = 2;
+
+std::string why_not(const Run& run) {
+  // The worst shortfall may be a latency, which must not pass for that of a job that works.
+  if (const Finding* failure = run.failure()) return failure->text;
+  if (!run.shortfalls.empty()) return run.shortfalls.front().text;
+  return run.has("too_dear") ? "costs over twice as much" : verdict_cell(run).text;
 }
 
-std::string set_up_in_words(const Scenario& scenario) {
-  const double threads = scenario.number("runner.threads");
-  std::string text = strategies_of(scenario);
-  if (uses_copies(scenario)) text += " with " + counted(scenario.number("work.copies"), "copy", "copies");
-  const std::string size = counted(scenario.number("runner.vcpus"), "vCPU");
-  if (scenario.flag("runner.own_process"))
-    return fmt::format("{}, on up to {} of {}", text, counted(threads, "instance"), size);
-  return fmt::format("{}, on {} of {}, {} a process", text,
-                     counted(scenario.number("runner.workers"), "worker"), size, counted(threads, "thread"));
+// Without prices, the fewest vCPUs win.
+double price_of(const Run& run) {
+  const MetricRef metric = price_metric(run.scenario);
+  return run.figure(metric) ? run.mean(metric)
+                            : run.scenario.number("runner.workers") * run.scenario.number("runner.vcpus");
 }
 
-std::string monthly(std::optional<double> cost) {
-  return cost ? fmt::format(", about {} a month", format_quantity(*cost, Unit::dollars)) : "";
-}
-
-Cell verdict_for(const Run& run, bool recommended) {
-  if (!run.shortfalls.empty()) {
-    // The worst shortfall may be a latency, which must not pass for that of a job that works.
-    const Finding* failure = run.failure();
-    return {failure != nullptr ? failure->text : run.shortfalls.front().text, Tone::bad};
+Table table_of(std::span<const Run* const> runs, const Run* winner) {
+  const Scenario& first = runs.front()->scenario;
+  const bool is_batch = first.has("messages");
+  const Metrics metrics{price_metric(first), is_batch ? MetricRef("makespan") : MetricRef("latency_p99"),
+                        "max_worker_memory", "max_connections"};
+  Table table{{"strategy", "on", is_batch ? "a run" : "a month", is_batch ? "work" : "p99", "memory",
+               "connections", "verdict"}};
+  for (const Run* run : runs) {
+    Row& row =
+        table.rows.emplace_back(Row{strategies_in_brief(run->scenario), fleet_in_brief(run->scenario)});
+    for (const MetricRef metric : metrics)
+      row.push_back(run->shows(metric) && run->mean(metric) > 0 ? mean_cell(*run, metric) : Cell());
+    row.push_back(run == winner   ? Cell("recommended", Tone::good)
+                  : run->passes() ? Cell(run->has("estimated") ? "holds, by estimate" : "holds")
+                                  : Cell(why_not(*run), Tone::bad));
   }
-  if (!run.passes()) return verdict_cell(run);
-  return recommended ? Cell("recommended", Tone::good) : Cell("holds");
+  table.drop_empty_columns();
+  return table;
 }
 
-Row plan_row(const Run& run, bool recommended) {
-  const Scenario& scenario = run.scenario;
-  std::string set_up = fmt::format("{:g}x{:g}x{:g}", scenario.number("runner.workers"),
-                                   scenario.number("runner.vcpus"), scenario.number("runner.threads"));
-  if (uses_copies(scenario)) set_up += fmt::format("/{:g}", scenario.number("work.copies"));
-  Row row{strategies_of(scenario), set_up};
-  for (const MetricRef metric : Metrics{"inits", "max_worker_memory", "max_connections", "latency_p99",
-                                        "startup_latency", "monthly_cost"}) {
-    if (!run.shows(metric) || run.mean(metric) == 0) {
-      row.emplace_back();
-      continue;
-    }
-    row.emplace_back(format_quantity(
-        metric->judged == Judged::worst ? run.figure(metric)->most() : run.mean(metric), metric->unit));
+// How a rival differs from the first run: in a pipeline, only one step does.
+std::string name_among(const Run& rival, const Run& first) {
+  const std::vector<StepName> steps = rival.scenario.steps();
+  for (const StepName step : steps.size() > 1 ? std::span(steps) : std::span<const StepName>()) {
+    const KeyRef key = KeyRef("strategy").of(step);
+    if (rival.scenario.value(key) != first.scenario.value(key))
+      return fmt::format("{} for {}", rival.scenario.text(key), *step);
   }
-  row.push_back(verdict_for(run, recommended));
-  return row;
+  return strategies_of(rival.scenario);
 }
 
-Document advice_for(const Run& winner, const Instructions& instructions) {
-  const auto& cost = winner.figure("monthly_cost");
-  Document document{Paragraph{fmt::format("Use {}{}.", set_up_in_words(winner.scenario),
-                                          monthly(cost ? std::optional(cost->mean) : std::nullopt)),
-                              Tone::good}};
-  if (!instructions.options.empty()) document.emplace_back(Code{instructions.options, "sh"});
-  if (!instructions.code.empty()) document.emplace_back(Code{instructions.code, instructions.language});
-  for (const Finding& finding : winner.findings)
+std::string requirements_in_words(const Run& winner) {
+  std::vector<std::string> needs{"fits its machines"};
+  if (!winner.scenario.has("messages")) needs.emplace_back("keeps up at 80% load or less");
+  std::vector<std::string> limits;
+  limits.reserve(winner.limits.size());
+  for (const LimitCheck& check : winner.limits) limits.push_back(limit_in_words(check.limit));
+  if (!limits.empty()) needs.push_back("has " + listed(limits));
+  return listed(needs);
+}
+
+std::string start_in_words(const Run& winner) {
+  const auto seconds = [](double value) { return format_quantity(value, Unit::seconds); };
+  if (const double start = winner.scenario.number("runner.paid_start"); winner.scenario.has("messages")) {
+    return fmt::format(" It is done in {}{}.", seconds(start + winner.mean("makespan")),
+                       start > 0 ? fmt::format(", of which {} is the workers' start", seconds(start)) : "");
+  }
+  const auto& delay = winner.figure("startup_latency");
+  return delay ? fmt::format(" After a launch, the first messages wait up to {}.", seconds(delay->most()))
+               : "";
+}
+
+// Those that are left out of the table, by why.
+class Folded {
+ public:
+  void add(const std::string& reason, std::string name) {
+    auto group = std::ranges::find(groups_, reason, &Group::first);
+    if (group == groups_.end()) group = groups_.insert(group, {reason, {}});
+    group->second.push_back(std::move(name));
+  }
+
+  Document lines() const {
+    Document document;
+    for (const auto& [reason, names] : groups_)
+      document.emplace_back(Paragraph{fmt::format("{}: {}.", capitalised(reason), join(names))});
+    return document;
+  }
+
+ private:
+  using Group = std::pair<std::string, std::vector<std::string>>;
+
+  std::vector<Group> groups_;
+};
+
+}  // namespace
+
+Document plan_advice(const Result& plan) {
+  const Run* winner = plan.winner();
+  if (winner == nullptr) {
+    Document document{Heading{"Nothing fits"}};
+    if (plan.runs.empty()) return document;
+    const Run& nearest = plan.runs.front();
+    document.emplace_back(
+        Paragraph{fmt::format("The nearest miss is {}, on {}.", strategies_in_brief(nearest.scenario),
+                              fleet_in_words(nearest.scenario))});
+    for (const auto& [limit, text] : nearest.shortfalls)
+      document.emplace_back(
+          Paragraph{fmt::format("The limit that binds is {}: {}.", limit, text), Tone::bad});
+    if (nearest.shortfalls.empty())
+      document.emplace_back(Paragraph{capitalised(why_not(nearest)) + ".", Tone::bad});
+    return document;
+  }
+  const Scenario& job = winner->scenario;
+  Document document{Heading{"What to do"}};
+  for (const StepName step : job.steps())
+    document.emplace_back(
+        Paragraph{fmt::format("Build {} {}.", step != nullptr ? "the object of " + *step : "the object",
+                              step_in_words(job, step)),
+                  Tone::good});
+  const std::string price = price_in_words(*winner);
+  document.emplace_back(
+      Paragraph{fmt::format("Run it on {}{}.", fleet_in_words(job), price.empty() ? "" : ": about " + price),
+                Tone::good});
+  const auto& [language, options, code] = plan.plan->instructions;
+  if (!options.empty()) document.emplace_back(Code{options, "sh"});
+  if (!code.empty()) document.emplace_back(Code{code, language});
+  for (const Finding& finding : winner->findings)
     document.emplace_back(Paragraph{fmt::format("Warning: {}.", finding.text), Tone::bad});
   return document;
 }
 
-Paragraph confirmation(const Scenario& job, std::optional<double> seconds) {
-  if (!seconds) return {"This plan was saved in format 1, which does not keep how far to trust it."};
-  const std::string lead =
-      fmt::format("Confirmed on {} that the search did not use", counted(job.number("repeat"), "seed"));
-  if (job.has("messages"))
-    return {fmt::format("{}: a simulated batch of {} messages.", lead, job.show("messages"))};
-  return {fmt::format("{}: {} of simulated {} traffic after a warm-up of {}.", lead,
-                      format_quantity(*seconds, Unit::seconds),
-                      job.has("trace") ? "replayed" : job.text("arrivals"), job.show("warmup"))};
-}
-
-Document sensitivity_lines(std::span<const Sensitivity> sensitivities) {
-  std::vector<KeyRef> steady;
-  for (const Sensitivity& each : sensitivities) {
-    if (steady.empty() || steady.back() != each.key) steady.push_back(each.key);
-  }
-  Document document;
-  for (const Sensitivity& each : sensitivities) {
-    const std::string lead =
-        fmt::format("With {} {}", each.key->name, each.factor < 1 ? "halved" : "doubled");
-    if (!each.miss.empty())
-      document.emplace_back(Paragraph{fmt::format("{} it fails: {}.", lead, each.miss), Tone::bad});
-    if (each.cheaper) {
-      document.emplace_back(Paragraph{
-          fmt::format("{} it holds, but {} is cheaper.", lead, set_up_in_words(each.cheaper->scenario))});
+Document plan_reasons(const Result& plan) {
+  if (plan.runs.empty()) return {};
+  const Run& first = plan.runs.front();
+  const bool has_winner = plan.winner() != nullptr;
+  std::vector<const Run*> shown{&first};
+  Folded folded;
+  for (const Run& rival : std::span(plan.runs).subspan(1)) {
+    const double ratio = price_of(rival) / price_of(first);
+    const bool is_fixed_twin = strategies_of(rival.scenario) == strategies_of(first.scenario);
+    const bool ties = has_winner && rival.passes() && std::abs(ratio - 1) < same_price;
+    // Beside a plan that autoscales, the fixed fleets tie with each other.
+    const bool ties_with_shown = rival.passes() && shown.size() == 2 &&
+                                 strategies_of(shown[1]->scenario) == strategies_of(first.scenario) &&
+                                 std::abs(price_of(rival) / price_of(*shown[1]) - 1) < same_price;
+    if (plan.plan->lists_all || is_fixed_twin ||
+        (rival.passes() && !ties && !ties_with_shown && ratio < too_dear)) {
+      shown.push_back(&rival);
+    } else if (ties || ties_with_shown) {
+      folded.add(ties ? "about the same price" : "about the same price as the fixed fleet",
+                 name_among(rival, first));
+    } else {
+      folded.add(rival.passes() ? "costs over twice as much" : why_not(rival), name_among(rival, first));
     }
-    if (!each.miss.empty() || each.cheaper) std::erase(steady, each.key);
   }
-  if (steady.empty()) return document;
-  std::vector<std::string> names;
-  names.reserve(steady.size());
-  for (const KeyRef key : steady) names.emplace_back(key->name.substr(key->name.find('.') + 1));
-  document.insert(document.begin(),
-                  Paragraph{fmt::format(
-                      "It still wins with any of these assumed values halved or doubled: {}.", join(names))});
+  Document document{Heading{has_winner ? "Why" : "What was tried"}};
+  if (has_winner)
+    document.emplace_back(Paragraph{fmt::format("It is the cheapest set-up that {}.{}",
+                                                requirements_in_words(first), start_in_words(first))});
+  document.emplace_back(table_of(shown, has_winner ? &first : nullptr));
+  append(document, folded.lines());
   return document;
 }
 
-Document range_lines(const RangeCheck& check) {
-  const auto in_words = [](const Alternative& other) {
-    return set_up_in_words(other.scenario) + monthly(other.monthly_cost);
-  };
-  const std::string lead = fmt::format("The work was measured on {}.", check.processor);
-  Document document;
-  if (check.miss.empty()) {
-    document.emplace_back(Paragraph{lead + " The plan holds across the measured ranges."});
-  } else {
-    document.emplace_back(Paragraph{
-        fmt::format("{} The plan does not hold across the measured ranges. At their costly ends: {}. {}.",
-                    lead, check.miss,
-                    check.safer ? "This would hold: " + in_words(*check.safer) : "Nothing would fit"),
-        Tone::bad});
-  }
-  if (check.cheaper)
-    document.emplace_back(
-        Paragraph{fmt::format("At their cheap ends, this would do: {}.", in_words(*check.cheaper))});
-  return document;
-}
-
-Document nearest_miss(const Run& nearest) {
-  Document document{Paragraph{fmt::format("The nearest miss is {}.", set_up_in_words(nearest.scenario))}};
-  for (const auto& [limit, text] : nearest.shortfalls)
-    document.emplace_back(Paragraph{fmt::format("The limit that binds is {}: {}.", limit, text), Tone::bad});
-  if (nearest.shortfalls.empty())
-    document.emplace_back(Paragraph{verdict_cell(nearest).text + ".", Tone::bad});
-  return document;
-}
-
-Document caveats(const PlanRecord& record, const Scenario& job) {
-  Document document;
-  if (record.times_cold_start) {
-    document.emplace_back(Paragraph{
-        "Most of the traffic comes before the job could warm up, so the latencies include the cold start. "
-        "--warmup leaves it out."});
-  }
-  if (record.sized_for_cpu) {
-    const std::string lead =
-        "This is sized for CPU-bound work. If it only waits, as on a database (--cpu-fraction 0)";
-    const auto& other = record.if_work_waits;
-    document.emplace_back(Paragraph{
-        other ? fmt::format("{}: {}{}.", lead, set_up_in_words(other->scenario), monthly(other->monthly_cost))
-              : lead + ", still nothing fits."});
-  }
-  const bool priced = job.number("runner.vcpu_price") + job.number("runner.memory_price") > 0;
-  document.emplace_back(Paragraph{fmt::format("Simulated with profile {}{}.", job.show("profile"),
-                                              priced ? "; its prices are assumed unless you set them"
-                                                     : ", which has no prices: the fewest vCPUs win"),
-                                  Tone::quiet});
-  return document;
-}
-
-}  // namespace
-
-Document plan_tables(const Result& plan) {
-  Table table{{"strategy", "set-up", "inits", "memory", "conns", "p99", "start-up", "monthly", "verdict"}};
-  for (const Run& run : plan.runs)
-    table.rows.push_back(plan_row(run, plan.winner() != nullptr && &run == plan.runs.data()));
-  table.drop_empty_columns();
-  return {std::move(table),
-          Paragraph{
-              "Set-up is workers x vCPUs x threads in a process, /copies. Memory (on a worker) and "
-              "connections are ceilings. p99 is after the warm-up; start-up is the longest delay before it.",
-              Tone::quiet}};
-}
-
-Document plan_conclusion(const Result& plan) {
-  const Run* winner = plan.winner();
-  Document document{Heading{winner != nullptr ? "What to do" : "Nothing fits"}};
-  if (winner != nullptr) {
-    append(document, advice_for(*winner, plan.plan->instructions));
-    document.emplace_back(confirmation(winner->scenario, plan.plan->confirmed_seconds));
-    if (const auto& check = plan.plan->across_ranges) append(document, range_lines(*check));
-    append(document, sensitivity_lines(plan.plan->sensitivities));
-  } else if (!plan.runs.empty()) {
-    append(document, nearest_miss(plan.runs.front()));
-  }
-  if (!plan.runs.empty()) append(document, caveats(*plan.plan, plan.runs.front().scenario));
+Document plan_document(const Result& plan) {
+  Document document = plan_advice(plan);
+  append(document, plan_reasons(plan));
+  append(document, plan_trust(plan));
   return document;
 }
 

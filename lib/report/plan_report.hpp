@@ -1,3 +1,4 @@
+// A plan, in the order in which its reader asks: what to do, why, and how far to trust it.
 #pragma once
 
 #include "report/document.hpp"
@@ -5,9 +6,11 @@
 
 namespace initbench {
 
-// Each strategy's best set-up, with its verdict.
-Document plan_tables(const Result& plan);
-// What to do and how far to trust it, or why nothing fits.
-Document plan_conclusion(const Result& plan);
+// Or, where nothing fits, what stands in the way. Each of these starts with its heading.
+Document plan_advice(const Result& plan);
+Document plan_reasons(const Result& plan);
+Document plan_trust(const Result& plan);
+
+Document plan_document(const Result& plan);
 
 }  // namespace initbench

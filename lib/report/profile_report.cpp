@@ -1,5 +1,7 @@
 #include "report/profile_report.hpp"
 
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
 namespace initbench {
@@ -24,14 +26,25 @@ Table value_table(const Profile& profile, bool exact) {
   return table;
 }
 
+std::string memory_in_words(const MachineFamily& family) {
+  const MemoryRange& range = *family.memory;
+  const double smallest = family.sizes.empty() ? 0 : family.sizes.front();
+  return fmt::format("memory in steps of {}, from {} to {}", format_quantity(range.step, Unit::bytes),
+                     family.name_of(smallest, range.least_for(smallest)),
+                     family.name_of(smallest, range.most_for(smallest)));
+}
+
 Table machine_table(const Profile& profile) {
-  Table table{{"machine", "it sets", "basis"}};
-  for (const auto& [name, values, source] : profile.machines) {
+  Table table{{"machine", "sizes in vCPUs", "it sets", "basis"}};
+  for (const MachineFamily& family : profile.machines) {
     std::vector<std::string> settings;
-    for (const KeyRef key : values.keys())
-      settings.push_back(fmt::format("{} {}", key.short_name(), values.show(key)));
-    table.rows.push_back({name, join(settings), source.basis});
+    if (family.memory) settings.push_back(memory_in_words(family));
+    for (const KeyRef key : family.values.keys())
+      settings.push_back(fmt::format("{} {}", key.short_name(), family.values.show(key)));
+    table.rows.push_back(
+        {family.name, fmt::format("{}", fmt::join(family.sizes, ", ")), join(settings), family.source.basis});
   }
+  table.drop_empty_columns();
   return table;
 }
 

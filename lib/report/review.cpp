@@ -151,14 +151,14 @@ std::string review_page(const Result& result, const Metrics& metrics) {
       names.size() == 1 && !names.begin()->empty() ? *names.begin() : "Where to build the object";
   Document document{Heading{title, 1}};
   if (!result.plan) document.emplace_back(Heading{"Conclusion"});
-  append(document, result.plan ? plan_conclusion(result) : conclusion(result));
+  append(document, result.plan ? plan_document(result) : conclusion(result));
   if (result.partial)
     document.emplace_back(Paragraph{"The work was interrupted, so some runs are missing.", Tone::bad});
   if (!result.plan) append(document, run_notes(result.runs));
   document.emplace_back(Heading{"Results"});
   document.emplace_back(Paragraph{
       "Shaded figures are published or measured. All others are simulated: means over seeds.", Tone::quiet});
-  append(document, result.plan && metrics.empty() ? plan_tables(result) : run_tables(result.runs, metrics));
+  append(document, run_tables(result.runs, metrics));
   append(document, pictures(result));
   append(document, reproduction(result.runs));
   document.emplace_back(Paragraph{"Made by initbench " INITBENCH_VERSION ".", Tone::quiet});

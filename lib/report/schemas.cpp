@@ -84,6 +84,8 @@ Json plan_schema() {
                     {"code", typed("string")},
                     {"times_cold_start", typed("boolean")},
                     {"sized_for_cpu", typed("boolean")},
+                    {"lists_all", typed("boolean")},
+                    {"notes", list_of(typed("string"))},
                     {"confirmed_seconds", typed("number")},
                     {"sensitivities", list_of(sensitivity)},
                     {"across_ranges", object_of({{"processor", typed("string")},
@@ -129,10 +131,11 @@ std::string scenario_schema() {
                      {"advises", typed("boolean")},
                      {"sources", {{"type", "object"}, {"additionalProperties", source}}},
                      {"advice", object_of({{"language", typed("string")},
-                                           {"options", typed("string")},
+                                           {"options", {{"type", {"string", "array"}}}},
+                                           {"unbilled", typed("string")},
                                            {"code", typed("object")},
-                                           {"batched", typed("object")},
-                                           {"batching", list_of(typed("string"))}})}});
+                                           {"pieces", typed("object")},
+                                           {"whole", list_of(typed("string"))}})}});
   return finish("initbench scenario or profile", object_of(properties));
 }
 

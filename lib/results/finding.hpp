@@ -26,6 +26,8 @@ inline constexpr auto all_finding_kinds = std::to_array<FindingKind>({
   {"burst_memory", false, "at risk from a burst", "The copies fitted, but their ceiling does not."},
   {"exposed_object", false, "exposes the object", "The object is shipped to the workers."},
   {"unused_keys", false, "ignores keys", "The trace has keys, and the runner has none."},
+  {"estimated", false, "estimated", "A row of a plan whose figures come from stretches of the traffic, and not from all of it."},
+  {"too_dear", false, "not tried", "A row of a plan that was not simulated, as it costs at least twice the winner's price."},
   {"note", false, "note", "Any other warning in a file of format 1."},
 });
 // clang-format on

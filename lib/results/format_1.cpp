@@ -68,7 +68,7 @@ void upgrade_format_1(Result& result) {
   drop_false_zeros(*result.recommended);
   const Scenario& scenario = result.recommended->scenario;
   if (is_built_in_profile(scenario.text("profile")))
-    result.plan->instructions = instructions_for(scenario, load_profile(scenario.text("profile")).advice);
+    result.plan->instructions = instructions_for(scenario, load_profile(scenario.text("profile")));
 }
 
 }  // namespace initbench

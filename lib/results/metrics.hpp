@@ -64,6 +64,11 @@ struct Metric {
   std::string_view help;
   Applies applies_to = Applies::to_job;
 
+  // The article's three have its labels, which mean nothing away from its table.
+  constexpr std::string_view plain_label() const {
+    const bool of_article = label.front() >= 'A' && label.front() <= 'Z' && label.back() <= 'Z';
+    return !of_article ? label : name == "inits" ? "builds" : name;
+  }
   // Whether it means nothing for a job that fails.
   constexpr bool needs_working_job() const {
     return topic == Topic::latency || topic == Topic::delay || topic == Topic::cost;

@@ -1,30 +1,9 @@
 #include "results/plan_record.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace initbench {
 namespace {
-
-std::string fill_in(std::string text, const Scenario& scenario, StepName step = nullptr) {
-  const double workers = scenario.number("runner.workers");
-  const double vcpus = scenario.number("runner.vcpus");
-  const double threads = scenario.number("runner.threads");
-  const std::array<std::pair<const char*, double>, 9> values{{
-      {"$workers", workers},
-      {"$vcpus", vcpus},
-      {"$threads", threads},
-      {"$copies", scenario.number(KeyRef("work.copies").of(step))},
-      {"$batch_size", scenario.number(KeyRef("work.batch_size").of(step))},
-      {"$batch_wait", scenario.number(KeyRef("work.batch_wait").of(step))},
-      {"$total_vcpus", workers * vcpus},
-      {"$total_threads", workers * scenario.number("runner.processes") * threads},
-      {"$memory_mb", std::ceil(vcpus * scenario.number("runner.memory_per_vcpu") / 1e6)},
-  }};
-  for (const auto& [name, value] : values) boost::replace_all(text, name, fmt::to_string(value));
-  return boost::replace_all_copy(text, "$step", step != nullptr ? *step : "obj");
-}
 
 Json alternative_to_json(const Alternative& alternative) {
   Json json{{"scenario", scenario_to_json(alternative.scenario)}};
@@ -45,39 +24,6 @@ std::optional<Alternative> alternative_member(const Json& parent, const std::str
 
 }  // namespace
 
-std::string code_for(const Scenario& scenario, StepName step, const Advice& advice) {
-  const auto find = [](const Snippets& snippets, const std::string& name) {
-    const auto found =
-        std::find_if(snippets.begin(), snippets.end(), [&](const auto& each) { return each.first == name; });
-    return found == snippets.end() ? std::string() : found->second;
-  };
-  const std::string strategy = scenario.text(KeyRef("strategy").of(step));
-  std::string code = find(advice.code, strategy);
-  if (!code.empty() && scenario.number(KeyRef("work.batch_size").of(step)) > 1) {
-    const std::string own = find(advice.batched, strategy);
-    code = !own.empty() ? own : std::string(trim(code + "\n\n" + advice.batching));
-  }
-  std::vector<std::string> lines;
-  const bool gathers = scenario.number(KeyRef("work.batch_wait").of(step)) > 0;
-  for (const std::string_view line : lines_of(code)) {
-    if (gathers || !contains(line, "$batch_wait")) lines.emplace_back(line);
-  }
-  return fill_in(join(lines, "\n"), scenario, step);
-}
-
-Instructions instructions_for(const Scenario& scenario, const Advice& advice) {
-  Instructions instructions{advice.language, fill_in(advice.options, scenario), ""};
-  std::vector<std::string> pieces;
-  for (const StepName step : scenario.steps()) {
-    const std::string title =
-        step == nullptr ? "" : fmt::format("{} {}\n", advice.language == "python" ? "#" : "//", *step);
-    if (const std::string code = code_for(scenario, step, advice); !code.empty())
-      pieces.push_back(title + code);
-  }
-  instructions.code = join(pieces, "\n\n");
-  return instructions;
-}
-
 Json plan_record_to_json(const PlanRecord& record) {
   Json json{{"language", record.instructions.language},
             {"options", record.instructions.options},
@@ -85,6 +31,8 @@ Json plan_record_to_json(const PlanRecord& record) {
             {"times_cold_start", record.times_cold_start},
             {"sized_for_cpu", record.sized_for_cpu}};
   if (record.confirmed_seconds) json["confirmed_seconds"] = json_number(*record.confirmed_seconds);
+  if (record.lists_all) json["lists_all"] = true;
+  if (!record.notes.empty()) json["notes"] = record.notes;
   for (const Sensitivity& each : record.sensitivities) {
     Json entry{{"key", each.key.name()}, {"factor", json_number(each.factor)}};
     if (!each.miss.empty()) entry["miss"] = each.miss;
@@ -104,13 +52,15 @@ Json plan_record_to_json(const PlanRecord& record) {
 PlanRecord plan_record_from_json(const Json& json, const std::filesystem::path& folder) {
   check_members(json,
                 "language options code times_cold_start sized_for_cpu confirmed_seconds sensitivities "
-                "if_work_waits across_ranges");
+                "if_work_waits across_ranges lists_all notes");
   PlanRecord record;
   record.instructions = {text_member(json, "language"), text_member(json, "options"),
                          text_member(json, "code")};
   record.confirmed_seconds = number_member(json, "confirmed_seconds");
   record.times_cold_start = flag_member(json, "times_cold_start");
   record.sized_for_cpu = flag_member(json, "sized_for_cpu");
+  record.lists_all = flag_member(json, "lists_all");
+  for (const Json& note : list_member(json, "notes")) record.notes.push_back(as_text(note));
   record.if_work_waits = alternative_member(json, "if_work_waits", folder);
   if (json.contains("across_ranges")) {
     const Json& check = json["across_ranges"];

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/profile.hpp"
+#include "scenario/instructions.hpp"
 
 namespace initbench {
 
@@ -37,22 +37,13 @@ struct RangeCheck {
   std::optional<Alternative> cheaper;  // what wins at the cheap ends
 };
 
-// A profile's advice, filled in for one set-up.
-struct Instructions {
-  std::string language;
-  std::string options;
-  std::string code;
-};
-
-// Empty if the runner does not have the step's strategy.
-std::string code_for(const Scenario& scenario, StepName step, const Advice& advice);
-Instructions instructions_for(const Scenario& scenario, const Advice& advice);
-
 struct PlanRecord {
   Instructions instructions;
   std::optional<double> confirmed_seconds;  // of traffic after the warm-up
   std::vector<Sensitivity> sensitivities;
   std::optional<RangeCheck> across_ranges;
+  std::vector<std::string> notes;            // whatever else bears on the answer, as sentences
+  bool lists_all = false;                    // every row is shown, however dear
   bool times_cold_start = false;             // a warm-up would have hidden most of the messages
   bool sized_for_cpu = false;                // the user did not say how much of the work needs a core
   std::optional<Alternative> if_work_waits;  // the answer if none of it does

@@ -63,8 +63,10 @@ const Finding* Run::failure() const {
   return fatal == findings.end() ? nullptr : &*fatal;
 }
 
+bool Run::has(FindingCode code) const { return std::ranges::count(findings, code, &Finding::code) > 0; }
+
 bool Run::passes() const {
-  return failure() == nullptr && shortfalls.empty() &&
+  return failure() == nullptr && !has("too_dear") && shortfalls.empty() &&
          std::all_of(limits.begin(), limits.end(), [](const LimitCheck& each) { return each.held; });
 }
 

@@ -65,6 +65,7 @@ struct Run {
   void set(MetricRef metric, std::vector<double> samples);
   // The first fatal finding, or null.
   const Finding* failure() const;
+  bool has(FindingCode code) const;
   // Whether the job works, and meets all that was asked of it.
   bool passes() const;
   // Whether the figure is there, and may be shown as it stands.

@@ -15,12 +15,17 @@ const Key& find_step_key(std::string_view name) {
   reject("{}: unknown key of a step; {}", printable(name.substr(0, 80)), suggest(name, names));
 }
 
-std::vector<std::string> choices_of(const Key& key) {
-  std::vector<std::string> choices = split(key.type.choices, ' ');
-  if (key.type.kind == Kind::choice && choices.empty()) {
-    for (const Strategy& strategy : strategies) choices.emplace_back(strategy.name);
-  }
-  return choices;
+const std::vector<std::string>& choices_of(const Key& key) {
+  static const auto lists = [] {
+    std::array<std::vector<std::string>, all_keys.size()> all;
+    for (const Key& each : all_keys) {
+      std::vector<std::string>& choices = all.at(KeyRef(each).index()) = split(each.type.choices, ' ');
+      if (each.type.kind != Kind::choice || !choices.empty()) continue;
+      for (const Strategy& strategy : strategies) choices.emplace_back(strategy.name);
+    }
+    return all;
+  }();
+  return lists.at(KeyRef(key).index());
 }
 
 }  // namespace initbench

@@ -150,8 +150,12 @@ inline constexpr auto all = std::to_array<Key>({
   {"runner.thread_interval", period, "1", "The time to add one more thread.", "", "", "runner.initial_threads"},
   {"runner.max_payload", size, "", "The largest object that constructor can ship to the workers."},
   {"runner.max_init_time", period, "", "The longest that the runner lets an instance's start-up take."},
+  {"runner.max_bundle_time", period, "", "The longest that the runner lets a bundle take. plan keeps under it, and sets a timeout."},
+  {"runner.fewer_processes", choice("never one any"), "never", "Whether plan may give a worker fewer processes than vCPUs: never, just one, or any number."},
   {"runner.max_vcpus", count(1, 1024), "", "The largest machine that plan tries; null: plan keeps the size."},
+  {"runner.min_threads", count(1, 1e6), "1", "The fewest threads that plan tries."},
   {"runner.max_threads", count(1, 1e6), "", "The most threads that plan tries; null: plan keeps the number."},
+  {"runner.paid_start", time, "0", "How long the first workers are paid for before they take work. For a batch, plan sets it to startup_delay."},
   {"runner.vcpu_price", price, "0", "Dollars for a vCPU-hour."},
   {"runner.memory_price", price, "0", "Dollars for a GB-hour."},
   {"runner.gpu_price", price, "0", "Dollars for a GPU-hour.", "", "", "runner.gpus"},
@@ -172,7 +176,7 @@ inline const Key& find_key(std::string_view name) { return KeyRef::find(name, "k
 const Key& find_step_key(std::string_view name);
 // Either of the job, or steps.NAME.KEY.
 inline KeyRef parse_key(std::string_view name) { return KeyRef::parse(name, "key", find_step_key); }
-std::vector<std::string> choices_of(const Key& key);
+const std::vector<std::string>& choices_of(const Key& key);
 
 inline bool is_work_key(const Key& key) { return key.name.starts_with("work."); }
 inline bool is_step_key(const Key& key) { return is_work_key(key) || KeyRef(key) == KeyRef("strategy"); }

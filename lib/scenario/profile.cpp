@@ -1,6 +1,5 @@
 #include "scenario/profile.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <mutex>
 #include <nlohmann/json.hpp>
 
@@ -21,8 +20,7 @@ std::string_view built_in_text(const std::string& name) {
 }
 
 void add_sources(const decltype(Profile::sources)& sources, Json& json) {
-  for (const auto& [key, source] : sources)
-    json["sources"][key] = {{"basis", source.basis}, {"date", source.date}, {"source", source.source}};
+  for (const auto& [key, source] : sources) json["sources"][key] = source_to_json(source);
 }
 
 Json read_profile_json(const std::string& name) {
@@ -33,32 +31,6 @@ Json read_profile_json(const std::string& name) {
          suggest(name, built_in_profiles(), "`initbench profiles` lists them."), printable(name));
 }
 
-ValueSource source_in(const Json& entry) {
-  const std::string basis = as_text(required_member(entry, "basis"));
-  if (!is_one_of(basis, source_bases)) reject("basis: {}", suggest(basis, split(source_bases, ' ')));
-  return {basis, text_member(entry, "date"), text_member(entry, "source")};
-}
-
-// An entry is a family: one machine for each of its `sizes`, which stands for $vcpus in its name.
-std::vector<Machine> read_machines(const Json& json) {
-  constexpr std::size_t most_machines = 10'000;
-  std::vector<Machine> machines;
-  for (const Json& entry : as_array(json)) {
-    check_members(entry, "name sizes runner basis date source");
-    const Machine family{as_text(required_member(entry, "name")),
-                         scenario_from_json({{"runner", required_member(entry, "runner")}}, {}),
-                         entry.contains("basis") ? source_in(entry) : ValueSource{"assumed", "", ""}};
-    if (!entry.contains("sizes")) machines.push_back(family);
-    for (const Json& size : list_member(entry, "sizes")) {
-      Machine& machine = machines.emplace_back(family);
-      machine.values.set("runner.vcpus", value_from_json(*KeyRef("runner.vcpus"), size));
-      boost::replace_all(machine.name, "$vcpus", to_text(size));
-      if (machines.size() > most_machines) reject("there are more than the limit of {}", most_machines);
-    }
-  }
-  return machines;
-}
-
 void read_sources(const Json& json, Profile& profile) {
   for (const auto& member : as_object(json).items()) {
     const std::string key = parse_key(member.key()).name();
@@ -67,30 +39,6 @@ void read_sources(const Json& json, Profile& profile) {
       profile.sources[key] = source_in(member.value());
     });
   }
-}
-
-std::string text_of_lines(const Json& json) {
-  std::vector<std::string> lines;
-  for (const Json& line : as_array(json)) lines.push_back(as_text(line));
-  return join(lines, "\n");
-}
-
-Snippets read_snippets(const Json& json) {
-  Snippets snippets;
-  for (const auto& member : as_object(json).items())
-    snippets.emplace_back(exact_text(value_from_json(*KeyRef("strategy"), member.key())),
-                          text_of_lines(member.value()));
-  return snippets;
-}
-
-void read_advice(const Json& json, Advice& advice) {
-  check_members(json, "language options code batched batching");
-  if (json.contains("language")) advice.language = as_text(json["language"]);
-  if (json.contains("options")) advice.options = as_text(json["options"]);
-  // Inherited ways of batching would not suit other code.
-  if (json.contains("code")) advice = {advice.language, advice.options, read_snippets(json["code"]), {}, ""};
-  if (json.contains("batched")) advice.batched = read_snippets(json["batched"]);
-  if (json.contains("batching")) advice.batching = text_of_lines(json["batching"]);
 }
 
 Profile read_profile(const std::string& name, std::vector<std::string>& descendants) {
@@ -117,8 +65,10 @@ Profile read_profile(const std::string& name, std::vector<std::string>& descenda
     profile.advises = json.value("advises", Json(profile.advises)) == true;
     if (json.contains("sources")) within("sources", [&] { read_sources(json["sources"], profile); });
     if (json.contains("advice")) within("advice", [&] { read_advice(json["advice"], profile.advice); });
+    // Where the advice names no machine, a profile with its own memory stands for a cluster of its own.
+    if (own.has("runner.memory_per_vcpu") && !profile.advice.uses("machine")) profile.machines.clear();
     if (json.contains("machines"))
-      profile.machines = within("machines", [&] { return read_machines(json["machines"]); });
+      profile.machines = within("machines", [&] { return catalogue_from_json(json["machines"]); });
     return profile;
   });
 }
@@ -167,16 +117,9 @@ Json profile_to_json(const Profile& profile) {
   if (!profile.advises) json["advises"] = false;
   json.update(scenario_to_json(profile.values));
   add_sources(profile.sources, json);
-  for (const auto& [name, values, source] : profile.machines) {
-    Json& entry = json["machines"].emplace_back(Json{{"name", name}, {"runner", Json::object()}});
-    entry.update(scenario_to_json(values));
-    entry.update({{"basis", source.basis}, {"date", source.date}, {"source", source.source}});
-  }
-  const Advice& advice = profile.advice;
-  if (!advice.options.empty()) json["advice"] = {{"language", advice.language}, {"options", advice.options}};
-  for (const auto& [strategy, code] : advice.code) json["advice"]["code"][strategy] = lines_of(code);
-  for (const auto& [strategy, code] : advice.batched) json["advice"]["batched"][strategy] = lines_of(code);
-  if (!advice.batching.empty()) json["advice"]["batching"] = lines_of(advice.batching);
+  if (!profile.machines.empty()) json["machines"] = catalogue_to_json(profile.machines);
+  if (!profile.advice.options.empty() || !profile.advice.code.empty())
+    json["advice"] = advice_to_json(profile.advice);
   return json;
 }
 

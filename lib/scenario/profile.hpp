@@ -5,38 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "scenario/scenario.hpp"
+#include "scenario/advice.hpp"
+#include "scenario/machines.hpp"
 
 namespace initbench {
-
-inline constexpr std::string_view source_bases = "documented measured fitted assumed";
-
-struct ValueSource {
-  std::string basis;  // one of source_bases
-  std::string date;
-  std::string source;
-};
-
-// By strategy.
-using Snippets = std::vector<std::pair<std::string, std::string>>;
-
-// Templates, in which $workers, $vcpus, $threads, $copies and the like stand for a plan's values.
-struct Advice {
-  std::string language;
-  std::string options;
-  // The strategies that the runner has, the most usual first, each with its code.
-  Snippets code;
-  // For a step that takes batches: a strategy's code in place of that, or else what follows it.
-  Snippets batched;
-  std::string batching;
-};
-
-// A row of a profile's catalogue.
-struct Machine {
-  std::string name;
-  Scenario values;
-  ValueSource source;
-};
 
 struct Profile {
   std::string name;
@@ -46,7 +18,7 @@ struct Profile {
   Scenario values;
   std::map<std::string, ValueSource, std::less<>> sources;  // by key
   Advice advice;
-  std::vector<Machine> machines;
+  Catalogue machines;
   std::vector<std::string> files;  // that it was read from
 
   bool assumes(KeyRef key) const;

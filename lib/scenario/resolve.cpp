@@ -5,6 +5,7 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "sim/strategy.hpp"
 
 namespace initbench {
 namespace {
@@ -42,15 +43,14 @@ void size_machine(Scenario& scenario, const Scenario& given) {
   }
 }
 
-// Null if none is named. A result's scenario has every value, and needs no catalogue.
-const Machine* machine_for(const Scenario& given, const Profile& profile) {
+// Nothing if none is named. A result's scenario has every value, and needs no catalogue.
+std::optional<Machine> machine_for(const Scenario& given, const Profile& profile) {
   const std::string name = (given.gives("runner.machine") ? given : profile.values).text("runner.machine");
+  if (name.empty()) return std::nullopt;
+  std::optional<Machine> machine = find_machine(profile.machines, name);
+  if (machine || is_complete(given)) return machine;
   std::vector<std::string> names;
-  for (const Machine& machine : profile.machines) {
-    if (lower(machine.name) == lower(name)) return &machine;
-    names.push_back(machine.name);
-  }
-  if (name.empty() || is_complete(given)) return nullptr;
+  for (const Machine& each : list_machines(profile.machines)) names.push_back(each.name);
   reject("runner.machine: {} is not in the catalogue of {}; {}", quote(name), profile.name,
          suggest(name, names, names.empty() ? "it has none" : "`initbench profiles NAME` lists it"));
 }
@@ -70,7 +70,14 @@ bool any_step_has(KeyRef key, const Scenario& scenario) {
 }
 
 bool has_effect(KeyRef key, const Scenario& scenario) {
-  if (key == KeyRef("runner.max_vcpus") || key == KeyRef("runner.max_threads")) return false;
+  constexpr std::array<KeyRef, 4> only_for_plan{"runner.max_vcpus", "runner.min_threads",
+                                                "runner.max_threads", "runner.fewer_processes"};
+  if (std::ranges::count(only_for_plan, key) > 0) return false;
+  if (key == KeyRef("runner.max_payload")) {
+    return std::ranges::any_of(scenario.steps(), [&](StepName step) {
+      return strategies.at(scenario.choice(KeyRef("strategy").of(step))).built_at_launch;
+    });
+  }
   if (key == KeyRef("runner.memory_per_vcpu") || key == KeyRef("runner.memory_overhead"))
     return any_step_has("work.object_size", scenario);
   if (key == KeyRef("runner.commit_time") || key == KeyRef("runner.commit_jitter") ||
@@ -99,7 +106,7 @@ const Profile& profile_for(const Scenario& given) {
 
 Scenario resolve(const Scenario& given, const Profile& profile) {
   Scenario chosen;
-  if (const Machine* machine = machine_for(given, profile)) chosen = machine->values;
+  if (const std::optional<Machine> machine = machine_for(given, profile)) chosen = machine->values;
   chosen.overlay(given);
   Scenario scenario = profile.values;
   // A profile's changes to steps, as from a fit, are for a job that has those steps.
@@ -128,12 +135,12 @@ Scenario resolve(const Scenario& given, const Profile& profile) {
 }
 
 std::vector<KeyRef> assumed_keys(const Scenario& given, const Scenario& resolved, const Profile& profile) {
-  const Machine* machine = machine_for(given, profile);
+  const std::optional<Machine> machine = machine_for(given, profile);
   std::vector<KeyRef> keys = resolved.keys();
   std::erase_if(keys, [&](KeyRef key) {
-    const bool of_machine = machine != nullptr && machine->values.gives(key) && key != KeyRef("runner.vcpus");
+    const bool of_machine = machine && machine->values.gives(key) && key != KeyRef("runner.vcpus");
     const bool assumed = of_machine
-                             ? machine->source.basis == "assumed"
+                             ? machine->family->source.basis == "assumed"
                              : profile.assumes(key) && resolved.value(key) == profile.values.value(key);
     return given.gives(key) || !assumed || !has_effect(key, resolved);
   });
@@ -147,12 +154,9 @@ Scenario departures_from_profile(const Scenario& resolved) {
   given.set("profile", is_built_in_profile(name) ? name : "plain");
   if (resolved.lists_steps()) given.list_steps(resolved.steps());
   const Profile& profile = profile_for(given);
-  const auto is_listed = [&](const Machine& machine) {
-    return machine.name == resolved.text("runner.machine");
-  };
   std::vector<KeyRef> keys = resolved.keys();
   std::erase(keys, KeyRef("profile"));
-  if (std::none_of(profile.machines.begin(), profile.machines.end(), is_listed))
+  if (!find_machine(profile.machines, resolved.text("runner.machine")))
     std::erase(keys, KeyRef("runner.machine"));
   // In the table's order a key mostly comes before those that follow from it, but a later one may move an
   // earlier.

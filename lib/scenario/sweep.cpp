@@ -20,7 +20,7 @@ std::pair<KeyRef, std::string_view> split_assignment(std::string_view assignment
 // "all" stands for every choice.
 void append_values(const Key& key, const Json& item, const fs::path& folder, std::vector<Value>& values) {
   if (key.type.kind == Kind::choice && item.is_string() && lower(as_text(item)) == "all") {
-    for (std::string& choice : choices_of(key)) values.emplace_back(std::move(choice));
+    for (const std::string& choice : choices_of(key)) values.emplace_back(choice);
   } else {
     values.push_back(item.is_string() ? parse_value(key, as_text(item), folder)
                                       : value_from_json(key, item, folder));

@@ -25,12 +25,15 @@ double copies_in_process(const Model& model, std::size_t index, double bundles) 
   return step.scope == Scope::pool ? std::min<double>(bundles, step.copies) : bundles;
 }
 
-double copies_on_worker(const Model& model, std::size_t step, std::uint32_t workers, std::uint32_t worker) {
-  double copies = 0;
-  for (std::uint32_t process = 0; process < model.fleet.processes; ++process)
-    copies +=
-        copies_in_process(model, step, concurrency(model, workers, worker * model.fleet.processes + process));
-  return model.steps[step].scope == Scope::worker && copies > 0 ? model.steps[step].copies : copies;
+// In the first `count` processes of a job that has `workers`. Those with a spare key come first.
+double copies_in_processes(const Model& model, std::size_t step, std::uint32_t workers, std::uint32_t count) {
+  const std::uint32_t per_worker = model.fleet.processes;
+  const std::uint32_t with_spare = std::min(count, model.keys_with(workers) % (workers * per_worker));
+  const double in_first = copies_in_process(model, step, concurrency(model, workers, 0));
+  const double in_last = copies_in_process(model, step, concurrency(model, workers, count - 1));
+  if (model.steps[step].scope != Scope::worker) return with_spare * in_first + (count - with_spare) * in_last;
+  const std::uint32_t workers_in_use = ((in_last > 0 ? count : with_spare) + per_worker - 1) / per_worker;
+  return 1.0 * workers_in_use * model.steps[step].copies;
 }
 
 }  // namespace
@@ -38,10 +41,9 @@ double copies_on_worker(const Model& model, std::size_t step, std::uint32_t work
 Ceiling ceiling_of(const Model& model, std::size_t step) {
   // The smallest fleet has the most keys on a worker.
   const std::uint32_t fewest = model.scaling.min_workers;
-  const double on_worker = copies_on_worker(model, step, fewest, 0);
-  double in_job = model.autoscales() ? on_worker * model.scaling.max_workers : 0;
-  for (std::uint32_t worker = 0; worker < fewest && !model.autoscales(); ++worker)
-    in_job += copies_on_worker(model, step, fewest, worker);
+  const double on_worker = copies_in_processes(model, step, fewest, model.fleet.processes);
+  const double in_job = model.autoscales() ? on_worker * model.scaling.max_workers
+                                           : copies_in_processes(model, step, fewest, model.most_processes());
   Ceiling ceiling;
   ceiling.on_worker.add(model.steps[step].one_copy,
                         model.lifecycle.own_process ? copies_in_process(model, step, 1) : on_worker);

@@ -7,11 +7,6 @@ namespace {
 
 using Kind = Op::Kind;
 
-bool is_rebuilt(const Model& model, const Step& step) {
-  return step.scope <= Scope::bundle ||
-         (step.scope == Scope::instance && model.lifecycle.reuse == Reuse::none);
-}
-
 double largest_bundle(const Model& model) {
   return model.bundling.max_size == unlimited ? INFINITY : static_cast<double>(model.bundling.max_size);
 }
@@ -22,7 +17,7 @@ void for_each_repeated_op(const Model& model, const Leg& leg, double bundle_size
                           Visit&& visit) {
   for (const Op& op : model.lifecycle.reuse == Reuse::none ? leg.cold : leg.warm) {
     const Step& step = model.steps[op.step];
-    if (op.builds && !is_rebuilt(model, step)) continue;
+    if (op.builds && !is_built_constantly(model, step)) continue;
     visit(op,
           op.bundle_nanos / bundle_size + op.message_nanos + op.share_of_calls * step.nanos_for_each(taken));
   }
@@ -147,9 +142,9 @@ double start_up_seconds(const Model& model) {
   });
 }
 
-bool builds_constantly(const Model& model) {
-  return std::any_of(model.steps.begin(), model.steps.end(),
-                     [&](const Step& step) { return is_rebuilt(model, step); });
+bool is_built_constantly(const Model& model, const Step& step) {
+  return step.scope <= Scope::bundle ||
+         (step.scope == Scope::instance && model.lifecycle.reuse == Reuse::none);
 }
 
 }  // namespace initbench

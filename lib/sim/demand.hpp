@@ -36,7 +36,7 @@ double lone_build_seconds(const Model& model);
 // The part of that which comes before it takes any message.
 double start_up_seconds(const Model& model);
 
-// Whether a strategy, or the runner, builds an object again for every bundle or message.
-bool builds_constantly(const Model& model);
+// Whether its strategy, or the runner, builds the step's object again for every bundle or message.
+bool is_built_constantly(const Model& model, const Step& step);
 
 }  // namespace initbench

@@ -18,13 +18,13 @@ template <Features used>
 class Engine {
  public:
   Engine(const Model& model, const Program& program, Arrivals& arrivals, std::uint64_t seed,
-         const Observer& observer)
+         const Watchers& watchers)
       : model_(model),
         program_(program),
-        ledger_(model_),
+        ledger_(model_, watchers.latencies),
         copies_(model_, program_, instances_, ledger_),
         pool_(model_, program_, instances_, copies_, agenda_, ledger_),
-        tasks_(model_, program_, seed, instances_, copies_, agenda_, ledger_, observer),
+        tasks_(model_, program_, seed, instances_, copies_, agenda_, ledger_, watchers.activity),
         bundler_(make_bundler(model_, arrivals, seed)),
         gatherer_(model_, program_),
         autoscaler_(model_),
@@ -35,10 +35,10 @@ class Engine {
         gathers_(program_.legs.size() > 1),
         starts_plainly_(model.bundling.open_time == 0 && !model.autoscales()),
         ends_plainly_(!gathers_ && model.failures.rate == 0 && !model.autoscales() &&
-                      model.lifecycle.provisioned == 0 && observer == nullptr) {
+                      model.lifecycle.provisioned == 0 && watchers.activity == nullptr) {
     const std::vector<Op>& warm = program_.legs[0].warm;
     first_warm_op_ = warm.front();
-    if (starts_plainly_ && observer == nullptr && first_warm_op_.takes_time()) plain_entry_ = warm_;
+    if (starts_plainly_ && watchers.activity == nullptr && first_warm_op_.takes_time()) plain_entry_ = warm_;
     if (ends_plainly_) plain_exit_ = &warm[warm.size() - 2];
     plan_chores();
   }

@@ -20,10 +20,7 @@ void Histogram::settle() {
   __uint128_t sum = sum_;
   Nanos most = max_;
   for (std::size_t index = 0; index < latencies.size(); ++index) {
-    const auto latency = static_cast<double>(latencies[index]);
-    // The exponent and leading mantissa bits of a double are a logarithmic index. Adding 1 gives 0 a place.
-    buckets[index] = static_cast<std::uint32_t>((std::bit_cast<std::uint64_t>(latency + 1) >> dropped_bits) -
-                                                first_bucket);
+    buckets[index] = bucket_of(latencies[index]);
     sum += static_cast<std::uint64_t>(latencies[index]);
     most = std::max(most, latencies[index]);
   }
@@ -34,6 +31,17 @@ void Histogram::settle() {
 }
 
 std::uint64_t Histogram::count() const { return std::reduce(counts_.begin(), counts_.end()); }
+
+void Histogram::merge(const Histogram& other, std::uint64_t times) {
+  for (std::size_t bucket = 0; bucket <= bucket_of(other.max_); ++bucket)
+    counts_[bucket] += times * other.counts_[bucket];
+  sum_ += times * other.sum_;
+  max_ = std::max(max_, other.max_);
+}
+
+std::uint64_t Histogram::count_over(Nanos latency) const {
+  return latency >= max_ ? 0 : std::reduce(&counts_[bucket_of(latency) + 1], &counts_[bucket_of(max_) + 1]);
+}
 
 double Histogram::mean_seconds() const {
   return static_cast<double>(sum_) / static_cast<double>(std::max<std::uint64_t>(count(), 1)) /

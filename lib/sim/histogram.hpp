@@ -30,7 +30,11 @@ class Histogram {
 
   // Call it before reading anything.
   void settle();
+  // Counts each of `other`'s latencies `times` over.
+  void merge(const Histogram& other, std::uint64_t times);
   std::uint64_t count() const;
+  // Leaves out those in the same bucket as `latency`.
+  std::uint64_t count_over(Nanos latency) const;
   double mean_seconds() const;
   double max_seconds() const { return to_seconds(max_); }
   // By nearest rank.
@@ -41,6 +45,11 @@ class Histogram {
   static constexpr int dropped_bits = 52 - bits_per_doubling;
   static constexpr std::uint64_t first_bucket = std::bit_cast<std::uint64_t>(1.0) >> dropped_bits;
 
+  // The exponent and leading mantissa bits of a double are a logarithmic index. Adding 1 gives 0 a place.
+  static std::uint32_t bucket_of(Nanos latency) {
+    const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(latency) + 1);
+    return static_cast<std::uint32_t>((bits >> dropped_bits) - first_bucket);
+  }
   void add_many(std::span<const Nanos> arrivals, Nanos end);
 
   std::size_t pending_count_ = 0;

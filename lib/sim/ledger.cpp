@@ -12,8 +12,9 @@ constexpr Nanos first_batch_slice = 1'000'000;
 
 }  // namespace
 
-Ledger::Ledger(const Model& model)
+Ledger::Ledger(const Model& model, const LatencyWatch& watch)
     : model_(model),
+      watch_(watch),
       warmup_(model.warmup),
       traffic_end_(model.traffic_end),
       warmed_up_(model.warmup == 0),
@@ -61,6 +62,9 @@ void Ledger::end_slice(std::uint64_t arrived, std::uint64_t peak_backlog) {
   arrived_before_slice_ = arrived;
   lag_.read(slice_end(), arrived, messages_settled());
   outcome_.peak_backlog = std::max(outcome_.peak_backlog, peak_backlog);
+  if (watch_ == nullptr) return;
+  latencies_.settle();
+  watch_(latencies_, false);
 }
 
 void Ledger::begin_slice() {
@@ -122,11 +126,8 @@ Outcome Ledger::close(Nanos makespan, const Bill& bill, const std::vector<StepWo
   outcome_.lag = lag_.summary();
   outcome_.makespan = to_seconds(makespan);
   latencies_.settle();
-  outcome_.timed_messages = latencies_.count();
-  outcome_.latency_mean = latencies_.mean_seconds();
-  outcome_.latency_p50 = latencies_.percentile_seconds(50);
-  outcome_.latency_p99 = latencies_.percentile_seconds(99);
-  outcome_.latency_max = latencies_.max_seconds();
+  if (watch_ != nullptr) watch_(latencies_, true);
+  outcome_.set_latencies(latencies_);
   return std::move(outcome_);
 }
 

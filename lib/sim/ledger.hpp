@@ -3,9 +3,8 @@
 
 #include <span>
 
-#include "sim/histogram.hpp"
 #include "sim/invariant.hpp"
-#include "sim/outcome.hpp"
+#include "sim/simulate.hpp"
 
 namespace initbench {
 
@@ -24,7 +23,7 @@ struct StepWork {
 
 class Ledger {
  public:
-  explicit Ledger(const Model& model);
+  Ledger(const Model& model, const LatencyWatch& watch);
 
   // `arrivals` is in order and not empty. `ready_at` is when the copy that served them was ready.
   void messages_done(std::span<const Nanos> arrivals, Nanos now, Nanos ready_at) {
@@ -101,6 +100,7 @@ class Ledger {
   void halve_timeline();
 
   const Model& model_;
+  const LatencyWatch& watch_;
   Outcome outcome_;
   Histogram latencies_;
   LagMeter lag_;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/histogram.hpp"
 #include "sim/lag.hpp"
 #include "sim/step.hpp"
 
@@ -80,6 +81,14 @@ struct Outcome : Usage {
   Lag lag;
   Nanos slice_width = 0;
   std::vector<TimeSlice> timeline;
+
+  void set_latencies(const Histogram& latencies) {
+    timed_messages = latencies.count();
+    latency_mean = latencies.mean_seconds();
+    latency_p50 = latencies.percentile_seconds(50);
+    latency_p99 = latencies.percentile_seconds(99);
+    latency_max = latencies.max_seconds();
+  }
 };
 
 }  // namespace initbench

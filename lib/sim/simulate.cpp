@@ -23,11 +23,11 @@ Outcome run_engine(const Flags& flags, Arguments&... arguments) {
 
 }  // namespace
 
-Outcome simulate(const Model& model, Arrivals& arrivals, std::uint64_t seed, const Observer& observer) {
+Outcome simulate(const Model& model, Arrivals& arrivals, std::uint64_t seed, const Watchers& watchers) {
   const Program program = compile(model);
   const Flags features{model.keyed(), QueueBundler::takes_single_messages(model), model.most_processes() > 1,
                        program.contention.any()};
-  return run_engine(features, model, program, arrivals, seed, observer);
+  return run_engine(features, model, program, arrivals, seed, watchers);
 }
 
 }  // namespace initbench

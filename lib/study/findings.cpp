@@ -67,14 +67,14 @@ std::optional<Finding> backlog_finding(const Job& job, const Run& run, const Lag
 }
 
 // A copy cannot straddle two GPUs.
-bool outgrows_gpus(const Job& job, const Run& run, MetricRef bytes_metric) {
+template <class BytesOfStep>
+bool outgrows_gpus(const Job& job, double all_bytes, BytesOfStep&& bytes_of_step) {
   const double each = job.scenario.number("runner.gpu_memory");
-  for (std::size_t step = 0; step < run.steps.size(); ++step) {
+  for (std::size_t step = 0; step < job.model.steps.size(); ++step) {
     const double copy = job.model.steps[step].one_copy.gpu_bytes;
-    const double held = run.figure(bytes_metric.of(run.steps[step].name))->most();
-    if (held > 0 && held > job.model.fleet.gpus * std::floor(each / copy) * copy) return true;
+    if (copy > 0 && bytes_of_step(step) > job.model.fleet.gpus * std::floor(each / copy) * copy) return true;
   }
-  return run.figure(bytes_metric)->most() > job.model.fleet.gpus * each;
+  return all_bytes > job.model.fleet.gpus * each;
 }
 
 void add_memory_findings(const Job& job, const Run& run, std::vector<Finding>& findings) {
@@ -95,7 +95,10 @@ void add_memory_findings(const Job& job, const Run& run, std::vector<Finding>& f
         fmt::format("a worker that has {} for them", bytes(room)));
   }
   if (most("max_gpu_memory") > 0) {
-    add(outgrows_gpus(job, run, "peak_gpu_memory"), outgrows_gpus(job, run, "max_gpu_memory"),
+    const auto of_step = [&](std::size_t step) {
+      return most(MetricRef("peak_gpu_memory").of(run.steps[step].name));
+    };
+    add(outgrows_gpus(job, most("peak_gpu_memory"), of_step), initbench::outgrows_gpus(job),
         "peak_gpu_memory", "max_gpu_memory",
         fmt::format("{} of {} (runner.gpu_memory)", counted(job.model.fleet.gpus, "GPU"),
                     bytes(job.scenario.number("runner.gpu_memory"))));
@@ -111,16 +114,21 @@ bool stays_on_its_thread(const Job& job, const Step& step) {
   return step.scope <= Scope::instance || (step.scope != Scope::worker && job.model.fleet.threads == 1);
 }
 
+}  // namespace
+
 std::optional<Refusal> slow_start(const Job& job) {
   const double start_up = job.scenario.has("runner.max_init_time") ? start_up_seconds(job.model) : 0;
   const double allowed = job.scenario.number("runner.max_init_time");
   if (start_up <= allowed * (1 + 1e-9)) return std::nullopt;
   return Refusal{
       fmt::format("starts too slowly: {}, and the runner allows {}", seconds(start_up), seconds(allowed)),
-      start_up / allowed};
+      start_up / allowed, true};
 }
 
-}  // namespace
+bool outgrows_gpus(const Job& job) {
+  return outgrows_gpus(job, ceiling_of(job.model).on_worker.gpu_bytes,
+                       [&](std::size_t step) { return ceiling_of(job.model, step).on_worker.gpu_bytes; });
+}
 
 std::string cannot_keep_up(double capacity) { return "cannot keep up: at most " + rate(capacity); }
 

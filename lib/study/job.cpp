@@ -6,14 +6,28 @@
 #include "study/build_model.hpp"
 
 namespace initbench {
+namespace {
+
+double imports_of(const Scenario& scenario) {
+  double bytes = 0;
+  for (const StepName step : scenario.steps())
+    bytes += scenario.number("runner.processes") * scenario.number(KeyRef("work.import_size").of(step));
+  return bytes;
+}
+
+}  // namespace
 
 Job prepare_job(const Scenario& given, TrafficSource& source) {
   const Profile& profile = profile_for(given);
-  Scenario scenario = resolve(given, profile);
-  Traffic traffic = source.traffic_of(scenario);
-  Model model = build_model(scenario, traffic);
-  std::vector<KeyRef> assumed = assumed_keys(given, scenario, profile);
-  return {std::move(scenario), std::move(assumed), std::move(traffic), std::move(model)};
+  Job job = job_from(resolve(given, profile), source);
+  job.assumed = assumed_keys(given, job.scenario, profile);
+  return job;
+}
+
+Job job_from(Scenario resolved, TrafficSource& source) {
+  Traffic traffic = source.traffic_of(resolved);
+  Model model = build_model(resolved, traffic);
+  return {std::move(resolved), {}, std::move(traffic), std::move(model)};
 }
 
 std::uint64_t Job::seed_of(std::size_t repeat) const {
@@ -27,13 +41,18 @@ double Job::memory_for_copies() const {
   const double memory = scenario.number("runner.vcpus") * scenario.number("runner.memory_per_vcpu");
   const double heap = std::max(memory * scenario.number("runner.heap_share"),
                                memory - scenario.number("runner.max_outside_heap", memory));
-  double imports = 0;
-  for (const StepName step : scenario.steps())
-    imports += scenario.number("runner.processes") * scenario.number(KeyRef("work.import_size").of(step));
-  return std::max(0.0, std::min(heap, memory - scenario.number("runner.memory_overhead")) - imports);
+  return std::max(0.0,
+                  std::min(heap, memory - scenario.number("runner.memory_overhead")) - imports_of(scenario));
 }
 
-Prices Job::prices() const {
+double Job::memory_to_hold(double copies) const {
+  const double held = copies + imports_of(scenario);
+  const double for_heap = std::min(held / std::max(1e-9, scenario.number("runner.heap_share")),
+                                   held + scenario.number("runner.max_outside_heap", INFINITY));
+  return std::max(for_heap, held + scenario.number("runner.memory_overhead"));
+}
+
+Prices prices_of(const Scenario& scenario) {
   const double vcpus = scenario.number("runner.vcpus");
   const double gigabytes = vcpus * scenario.number("runner.memory_per_vcpu") / 1e9;
   const double hourly = vcpus * scenario.number("runner.vcpu_price") +
@@ -72,10 +91,14 @@ std::vector<double> Job::measure(const Outcome& outcome) const {
       model.autoscales() && seconds > 0 ? outcome.bill.worker_seconds / seconds : model.fleet.workers;
   Reading reading{outcome,
                   ceiling_of(model),
-                  prices(),
+                  prices_of(scenario),
                   workers * cores_on_worker(),
                   workers * model.fleet.gpus * (model.lifecycle.own_process ? model.fleet.threads : 1),
                   seconds - to_seconds(model.warmup)};
+  const double paid_start =
+      model.lifecycle.own_process ? 0 : model.fleet.workers * scenario.number("runner.paid_start");
+  reading.bill.worker_seconds += paid_start;
+  reading.warmup_bill.worker_seconds += paid_start;
   std::vector<double> values;
   values.reserve(all_metrics.size() * (1 + model.steps.size()));
   for (const Metric& metric : all_metrics) values.push_back(metric.read(reading));

@@ -35,9 +35,7 @@ class WatchedArrivals : public Arrivals {
 class RunInProgress {
  public:
   void simulate_seed(const Job& job, std::size_t repeat, const Execution& execution) {
-    const std::uint64_t seed = job.seed_of(repeat);
-    WatchedArrivals arrivals(job.traffic.open(seed), execution);
-    Outcome outcome = simulate(job.model, arrivals, seed);
+    Outcome outcome = simulate_job(job, job.seed_of(repeat), execution);
     if (repeat == 0) run_.timeline = {to_seconds(outcome.slice_width), std::move(outcome.timeline)};
     seeds_[repeat] = job.measure(outcome);
     lags_[repeat] = outcome.lag;
@@ -76,6 +74,11 @@ class RunInProgress {
 };
 
 }  // namespace
+
+Outcome simulate_job(const Job& job, std::uint64_t seed, const Execution& execution) {
+  WatchedArrivals arrivals(job.traffic.open(seed), execution);
+  return simulate(job.model, arrivals, seed, {.latencies = job.watch});
+}
 
 Result run_jobs(std::span<const Job> jobs, const Execution& execution) {
   std::vector<RunInProgress> runs(jobs.size());
@@ -121,11 +124,11 @@ Run run_job(const Job& job, const Execution& execution) {
 std::vector<Activity> record_activity(const Job& job) {
   std::vector<Activity> activities;
   const auto arrivals = job.traffic.open(job.seed_of(0));
-  simulate(job.model, *arrivals, job.seed_of(0), [&](const Activity& activity) {
-    if (activities.size() == max_activities)
-      reject("--events: the run has more than the limit of {} events; shorten it", max_activities);
-    activities.push_back(activity);
-  });
+  simulate(job.model, *arrivals, job.seed_of(0), {.activity = [&](const Activity& activity) {
+             if (activities.size() == max_activities)
+               reject("--events: the run has more than the limit of {} events; shorten it", max_activities);
+             activities.push_back(activity);
+           }});
   return activities;
 }
 

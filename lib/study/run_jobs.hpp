@@ -9,6 +9,8 @@ namespace initbench {
 // Runs × repeats in one command.
 inline constexpr std::size_t max_simulations = 5'000'000;
 
+Outcome simulate_job(const Job& job, std::uint64_t seed, const Execution& execution);
+
 // Simulates every seed of every job. If it is interrupted, the result is partial and has the finished runs.
 Result run_jobs(std::span<const Job> jobs, const Execution& execution);
 

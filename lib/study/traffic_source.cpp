@@ -1,5 +1,7 @@
 #include "study/traffic_source.hpp"
 
+#include <cmath>
+
 namespace initbench {
 namespace {
 
@@ -41,6 +43,23 @@ Traffic generated(const Scenario& scenario) {
 }
 
 }  // namespace
+
+void cut_traffic(Scenario& scenario, double from, double seconds) {
+  if (scenario.has("trace")) scenario.set("trace_from", scenario.number("trace_from") + from);
+  if (!scenario.has("stages")) return scenario.set("duration", seconds);
+  std::vector<Stage> kept;
+  double start = -from;
+  for (const Stage& stage : std::get<std::vector<Stage>>(scenario.value("stages"))) {
+    const auto rate_at = [&](double time) {
+      return std::lerp(stage.rate, stage.end_rate, (time - start) / stage.seconds);
+    };
+    const double first = std::max(0.0, start);
+    const double last = std::min(seconds, start + stage.seconds);
+    if (last - first >= 1e-9) kept.push_back({last - first, rate_at(first), rate_at(last)});
+    start += stage.seconds;
+  }
+  scenario.set("stages", std::move(kept));
+}
 
 Spelling spelling_of(const Scenario& scenario) {
   return {scenario.text("trace_time_unit"), scenario.text("trace_date_order"),

@@ -28,6 +28,9 @@ class TrafficSource {
   std::map<std::tuple<const Trace*, Nanos, Nanos, double, bool>, Traffic> replays_;
 };
 
+// Leaves only `seconds` of a resolved scenario's traffic, from `from` on. Not for a batch.
+void cut_traffic(Scenario& scenario, double from, double seconds);
+
 Spelling spelling_of(const Scenario& scenario);
 
 }  // namespace initbench

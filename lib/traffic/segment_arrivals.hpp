@@ -15,6 +15,11 @@ struct Segment {
   double messages = 0;  // expected
   double tilt = 0;      // the rate starts at (1 - tilt) and ends at (1 + tilt) times its mean
   bool exact = false;   // `messages` is a whole number, and chance must not change it
+
+  double messages_before(Nanos time) const {
+    const double share = std::min(1.0, to_seconds(time - start) / to_seconds(length));
+    return messages * share * (1 - tilt * (1 - share));
+  }
 };
 
 // Gives segments in order of time, and then nothing.

@@ -45,15 +45,26 @@ void Spool::sort() {
   file_.reset();
 }
 
+Spool::Reader::Reader(const Spool& spool, Nanos time) : spool_(&spool) {
+  std::vector<TraceRow> first(1);
+  std::uint64_t low = 0;
+  for (std::uint64_t high = (spool.size() + block_rows - 1) / block_rows; high - low > 1;) {
+    const std::uint64_t middle = (low + high) / 2;
+    spool.read(middle * block_rows, first);
+    (first[0].time < time ? low : high) = middle;
+  }
+  next_row_ = low * block_rows;
+}
+
+void Spool::read(std::uint64_t first, std::vector<TraceRow>& rows) const {
+  if (first < spilled_) return read_spilled(first, rows);
+  std::copy_n(tail_.data() + (first - spilled_), rows.size(), rows.begin());
+}
+
 bool Spool::Reader::refill() {
-  constexpr std::uint64_t block_rows = 4096;
   static_assert(rows_in_memory % block_rows == 0, "a block is never part on disk and part in memory");
   block_.resize(std::min(block_rows, spool_->size() - next_row_));
-  if (next_row_ < spool_->spilled_) {
-    spool_->read_spilled(next_row_, block_);
-  } else {
-    std::copy_n(spool_->tail_.data() + (next_row_ - spool_->spilled_), block_.size(), block_.begin());
-  }
+  spool_->read(next_row_, block_);
   next_row_ += block_.size();
   position_ = 0;
   return !block_.empty();

@@ -35,6 +35,8 @@ class Spool {
   class Reader {
    public:
     explicit Reader(const Spool& spool) : spool_(&spool) {}
+    // Starts a little before the first row at `time` or later, so that it gives the row before that too.
+    Reader(const Spool& spool, Nanos time);
 
     // Null at the end. The row lives until the next call.
     const TraceRow* next() { return position_ < block_.size() || refill() ? &block_[position_++] : nullptr; }
@@ -50,12 +52,14 @@ class Spool {
 
  private:
   static constexpr std::size_t rows_in_memory = std::size_t{1} << 15;
+  static constexpr std::uint64_t block_rows = 4096;
 
   struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
   void spill();
+  void read(std::uint64_t first, std::vector<TraceRow>& rows) const;
   void read_spilled(std::uint64_t first, std::vector<TraceRow>& rows) const;
 
   std::unique_ptr<std::FILE, CloseFile> file_;

@@ -9,7 +9,7 @@ namespace {
 class TraceSegments {
  public:
   TraceSegments(const Trace& trace, const Replay& replay)
-      : trace_(&trace), replay_(replay), reader_(trace.rows) {
+      : trace_(&trace), replay_(replay), reader_(trace.rows, trace.origin + replay.from) {
     advance();
   }
 
@@ -20,6 +20,7 @@ class TraceSegments {
       if (!following_) break;
       const Nanos covered = following_->time - row.time;
       const Nanos row_start = row.time - trace_->origin - replay_.from;
+      if (row_start >= replay_.length) break;
       const Nanos start = std::max<Nanos>(row_start, 0);
       const Nanos length = std::min(row_start + covered, replay_.length) - start;
       if (length <= 0 || std::isnan(row.value)) continue;
@@ -53,7 +54,7 @@ class TraceSegments {
 Segments trace_segments(const Trace& trace, const Replay& replay) { return TraceSegments(trace, replay); }
 
 RowArrivals::RowArrivals(const Trace& trace, const Replay& replay)
-    : reader_(trace.rows),
+    : reader_(trace.rows, trace.origin + replay.from),
       has_keys_(trace.has_keys),
       scale_(replay.scale),
       start_(trace.origin + replay.from),

@@ -54,6 +54,16 @@ std::unique_ptr<Arrivals> Traffic::open(std::uint64_t seed) const {
   return std::make_unique<SegmentArrivals>(segments(), poisson_, seed);
 }
 
+template <class Visit>
+void Traffic::for_each_row(Visit&& visit) const {
+  RowArrivals unscaled(*trace_, {replay_.from, replay_.length, 1});
+  std::array<Nanos, 1024> times{};
+  for (std::size_t count = times.size(); count == times.size();) {
+    count = unscaled.fill(times, {});
+    for (const Nanos time : std::span(times).first(count)) visit(time);
+  }
+}
+
 void Traffic::measure() {
   if (!has_rows()) {
     for (Segments next = segments(); const auto segment = next();) {
@@ -64,23 +74,19 @@ void Traffic::measure() {
     return;
   }
   const Nanos window = std::clamp<Nanos>(span_, 1, to_nanos(60));
-  RowArrivals unscaled(*trace_, {replay_.from, replay_.length, 1});
-  std::array<Nanos, 1024> times{};
   Nanos window_end = 0;
+  double rows = 0;
   double in_window = 0;
   double most_in_window = 0;
-  for (std::size_t count = times.size(); count == times.size();) {
-    count = unscaled.fill(times, {});
-    messages_ += static_cast<double>(count);
-    for (const Nanos time : std::span(times).first(count)) {
-      if (time >= window_end) {
-        window_end = round_up(time + 1, window);
-        in_window = 0;
-      }
-      most_in_window = std::max(most_in_window, ++in_window);
+  for_each_row([&](Nanos time) {
+    ++rows;
+    if (time >= window_end) {
+      window_end = round_up(time + 1, window);
+      in_window = 0;
     }
-  }
-  messages_ = std::round(messages_ * replay_.scale);
+    most_in_window = std::max(most_in_window, ++in_window);
+  });
+  messages_ = std::round(rows * replay_.scale);
   if (span_ > 0) peak_rate_ = std::max(mean_rate(), most_in_window * replay_.scale / to_seconds(window));
 }
 
@@ -89,10 +95,28 @@ double Traffic::messages_before(Nanos time) const {
   double messages = 0;
   for (Segments next = segments(); const auto segment = next();) {
     if (segment->start >= time) break;
-    const double share = std::min(1.0, to_seconds(time - segment->start) / to_seconds(segment->length));
-    messages += segment->messages * share * (1 - segment->tilt * (1 - share));
+    messages += segment->messages_before(time);
   }
   return messages;
+}
+
+std::vector<double> Traffic::messages_by_bin(Nanos width) const {
+  std::vector<double> bins(static_cast<std::size_t>((span_ + width - 1) / width));
+  const auto bin_at = [&](Nanos time) -> double& {
+    return bins[std::min(bins.size() - 1, static_cast<std::size_t>(time / width))];
+  };
+  if (has_rows()) {
+    for_each_row([&](Nanos time) { bin_at(time) += replay_.scale; });
+    return bins;
+  }
+  for (Segments next = segments(); const auto segment = next();) {
+    for (Nanos time = segment->start; time < segment->start + segment->length;) {
+      const Nanos end = round_up(time + 1, width);
+      bin_at(time) += segment->messages_before(end) - segment->messages_before(time);
+      time = end;
+    }
+  }
+  return bins;
 }
 
 double Traffic::least_peak_backlog(double capacity) const {

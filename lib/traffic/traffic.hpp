@@ -25,6 +25,8 @@ class Traffic {
   // Over the busiest stage or interval; for a row for each message, over the busiest minute.
   double peak_rate() const { return peak_rate_; }
   double messages_before(Nanos time) const;
+  // The messages in each `width` of the span. Not for a batch.
+  std::vector<double> messages_by_bin(Nanos width) const;
   bool has_keys() const { return trace_ != nullptr && trace_->has_keys; }
 
   // The most messages that would wait for a job that does `capacity` a second.
@@ -35,6 +37,8 @@ class Traffic {
 
   bool has_rows() const { return trace_ != nullptr && trace_->kind == TraceKind::arrivals; }
   Segments segments() const;
+  template <class Visit>
+  void for_each_row(Visit&& visit) const;
   void measure();
 
   double batch_messages_ = 0;

@@ -154,7 +154,7 @@ int most_at_once(const std::vector<Activity>& activities, GroupOf&& group_of) {
 void check_conservation(const Job& job) {
   std::vector<Activity> activities;
   const Outcome outcome = simulate(job.model, *job.traffic.open(1), 1,
-                                   [&](const Activity& activity) { activities.push_back(activity); });
+                                   {[&](const Activity& activity) { activities.push_back(activity); }});
   const std::uint64_t arrived = count_arrivals(job);
   std::uint64_t done = 0;
   for (const Activity& activity : activities)
@@ -214,7 +214,7 @@ TEST_CASE("every message is done once, and no thread, instance or copy is overus
 TEST_CASE("watching a run, or a feature that does nothing, changes no figure") {
   const auto figures = [](const std::string& settings, const Observer& observer = {}) {
     const Job job = job_of(settings);
-    std::vector<double> values = job.measure(simulate(job.model, *job.traffic.open(1), 1, observer));
+    std::vector<double> values = job.measure(simulate(job.model, *job.traffic.open(1), 1, {observer}));
     std::replace_if(
         values.begin(), values.end(), [](double value) { return std::isnan(value); }, -1);
     return values;

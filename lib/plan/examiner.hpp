@@ -1,0 +1,57 @@
+// Says whether a set-up holds, with as little simulation as it can. Set-ups that behave alike share their
+// estimates, and one that has too few workers speaks for all that have fewer.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "plan/requirements.hpp"
+
+namespace initbench {
+
+class Examiner {
+ public:
+  Examiner(const Requirements& requirements, const Execution& execution)
+      : requirements_(requirements), execution_(execution.serial()) {}
+
+  // Gives a sketch its misses, and its estimated run if it gets that far.
+  void examine(Trial& trial);
+  // `estimated` held, and then missed on all of the traffic by `excess` times.
+  void reject(const Trial& estimated, double excess);
+  // An estimate that is not cut short.
+  Run estimate_to_the_end(const Trial& trial) const;
+
+ private:
+  enum class Stage : std::uint8_t { free_builds, surge, real_builds, whole_run };
+
+  struct Behaviour {
+    Stage stage;
+    Recipe steps;
+    double threads;
+    double vcpus;      // of a process; or of a worker, if its processes share anything
+    double processes;  // in the second case
+    double gpus;
+
+    auto operator<=>(const Behaviour&) const = default;
+  };
+  // With how much of it there is.
+  using Sized = std::pair<Behaviour, double>;
+
+  static Sized behaviour_of(const Trial& trial, Stage stage);
+  static Behaviour roughly(Behaviour behaviour);
+  // Returns null if the trial misses.
+  const Estimate* pass(Trial& trial, Stage stage, Builds builds);
+  void pass_whole_run(Trial& trial);
+  bool is_known_too_small(Trial& trial, const Sized& sized) const;
+  void note_if_too_small(const Trial& trial, const Sized& sized);
+
+  const Requirements& requirements_;
+  Execution execution_;
+  std::map<Sized, Estimate> estimates_;
+  std::vector<Trial> whole_runs_;
+  std::map<Behaviour, std::pair<double, std::vector<Miss>>> too_small_;
+  std::set<std::vector<std::size_t>> distrusted_;  // strategies for which estimates have been far off
+  double strictness_ = 1;
+};
+
+}  // namespace initbench

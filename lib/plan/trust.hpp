@@ -1,0 +1,17 @@
+// What becomes of a plan if its inputs are off.
+#pragma once
+
+#include "plan/requirements.hpp"
+#include "scenario/measurement.hpp"
+
+namespace initbench {
+
+// Fills in the record's sensitivities and ranges. `winner` is a fixed fleet.
+void add_trust(const Trial& winner, const Scenario& given, const Measurement& measurement,
+               const Requirements& requirements, const Execution& execution, PlanRecord& record);
+
+// Where the user has not said how much of the work needs a core: the answer if none does.
+void add_waiting_alternative(const Scenario& given, const Requirements& requirements,
+                             const Execution& execution, PlanRecord& record);
+
+}  // namespace initbench

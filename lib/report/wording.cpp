@@ -1,0 +1,130 @@
+#include "report/wording.hpp"
+
+#include <algorithm>
+
+#include "results/limits.hpp"
+
+namespace initbench {
+namespace {
+
+const Strategy& strategy_of(const Scenario& scenario, StepName step) {
+  return *std::ranges::find(strategies, scenario.text(KeyRef("strategy").of(step)), &Strategy::name);
+}
+
+double memory_of(const Scenario& scenario) {
+  return scenario.number("runner.vcpus") * scenario.number("runner.memory_per_vcpu");
+}
+
+std::string workers_in_words(const Scenario& scenario) {
+  const double workers = scenario.number("runner.workers");
+  return scenario.has("runner.max_workers")
+             ? fmt::format("{} to {}", scenario.number("runner.min_workers", workers),
+                           scenario.number("runner.max_workers"))
+             : fmt::to_string(workers);
+}
+
+std::string instances_in_words(const Scenario& scenario) {
+  const double provisioned = scenario.number("runner.provisioned");
+  const double memory = memory_of(scenario);
+  return fmt::format(
+      "up to {} of {}{}", counted(scenario.number("runner.threads"), "instance"),
+      memory > 0 ? fmt::format("{:.0f} MB", memory / 1e6) : counted(scenario.number("runner.vcpus"), "vCPU"),
+      provisioned > 0 ? fmt::format(", {} provisioned", provisioned) : "");
+}
+
+}  // namespace
+
+std::string key_in_words(KeyRef key) {
+  std::string words(key.short_name());
+  std::ranges::replace(words, '_', ' ');
+  return key.step() != nullptr ? fmt::format("{} of {}", words, *key.step()) : words;
+}
+
+std::string limit_in_words(const std::string& text) {
+  try {
+    const Limit limit = parse_limit(text, false);
+    const MetricRef metric = limit.metric;
+    return fmt::format("{}{} at {} {}", metric->plain_label(),
+                       metric.step() != nullptr ? " of " + *metric.step() : "",
+                       limit.at_most ? "most" : "least", format_quantity(limit.value, metric->unit));
+  } catch (const InputError&) {
+    return text;
+  }
+}
+
+std::string step_in_words(const Scenario& scenario, StepName step) {
+  const auto number = [&](KeyRef key) { return scenario.number(key.of(step)); };
+  const Strategy& strategy = strategy_of(scenario, step);
+  std::string text =
+      fmt::format(fmt::runtime(strategy.advice), counted(number("work.copies"), "copy", "copies"));
+  text += fmt::format(" ({})", strategy.name);
+  if (number("work.batch_size") > 1)
+    text += fmt::format(", and call it with batches of up to {}", number("work.batch_size"));
+  if (number("work.batch_wait") > 0)
+    text += fmt::format(", gathered for up to {}", scenario.show(KeyRef("work.batch_wait").of(step)));
+  return text;
+}
+
+std::string strategies_in_brief(const Scenario& scenario) {
+  std::vector<std::string> names;
+  for (const StepName step : scenario.steps()) {
+    if (!scenario.has(KeyRef("strategy").of(step))) continue;
+    const Strategy& strategy = strategy_of(scenario, step);
+    const double copies = scenario.number(KeyRef("work.copies").of(step), 1);
+    names.emplace_back(strategy.name);
+    if (strategy.scope == Scope::pool || (strategy.has_copies() && copies > 1))
+      names.back() += fmt::format(" of {}", copies);
+  }
+  return join(names, " + ");
+}
+
+std::string fleet_in_words(const Scenario& scenario) {
+  if (scenario.flag("runner.own_process")) return instances_in_words(scenario);
+  std::vector<std::string> size{counted(scenario.number("runner.vcpus"), "vCPU")};
+  if (memory_of(scenario) > 0) size.push_back(format_quantity(memory_of(scenario), Unit::bytes));
+  if (scenario.number("runner.gpus") > 0) size.push_back(counted(scenario.number("runner.gpus"), "GPU"));
+  const std::string machine = scenario.has("runner.machine")
+                                  ? fmt::format("{} ({})", scenario.text("runner.machine"), join(size))
+                                  : listed(size);
+  const bool autoscales = scenario.has("runner.max_workers");
+  const bool several = autoscales || scenario.number("runner.workers") > 1;
+  return fmt::format("{} {}worker{} of {}, {}with {} of {}", workers_in_words(scenario),
+                     autoscales ? "autoscaled " : "", several ? "s" : "", machine, several ? "each " : "",
+                     counted(scenario.number("runner.processes"), "process", "processes"),
+                     counted(scenario.number("runner.threads"), "thread"));
+}
+
+std::string fleet_in_brief(const Scenario& scenario) {
+  if (scenario.flag("runner.own_process")) return instances_in_words(scenario);
+  const double vcpus = scenario.number("runner.vcpus");
+  const double processes = scenario.number("runner.processes");
+  const bool fewer = scenario.text("runner.per_vcpu") == "processes" && processes < vcpus;
+  return fmt::format(
+      "{} × {}, {}{}", workers_in_words(scenario),
+      scenario.has("runner.machine") ? scenario.text("runner.machine") : counted(vcpus, "vCPU"),
+      fewer ? counted(processes, "process", "processes") + ", " : "",
+      counted(scenario.number("runner.threads"), "thread"));
+}
+
+MetricRef price_metric(const Scenario& scenario) {
+  return scenario.has("messages") ? MetricRef("cost") : MetricRef("monthly_cost");
+}
+
+std::string price_in_words(const Run& run) {
+  const MetricRef metric = price_metric(run.scenario);
+  if (!run.shows(metric)) return "";
+  return fmt::format("{} a {}", format_quantity(run.mean(metric), Unit::dollars),
+                     run.scenario.has("messages") ? "run" : "month");
+}
+
+std::string listed(std::span<const std::string> items) {
+  return items.size() < 2 ? join(items)
+                          : fmt::format("{} and {}", join(items.first(items.size() - 1)), items.back());
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
+}
+
+}  // namespace initbench
