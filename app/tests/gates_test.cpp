@@ -151,7 +151,7 @@ TEST_CASE("warnings and zeros of format 1 open as findings and absent figures") 
   CHECK_THAT(sandbox.output_of("initbench report constructor-plan.json"),
              says("recommended") && says("exposed in transit"));
   CHECK_THAT(sandbox.output_of("initbench report plan.json"),
-             says("every message takes 1.05 s") && says("Use global"));
+             says("every message takes 1.05 s") && says("Build the object in a global"));
 }
 
 TEST_CASE("only a lazy strategy has the article's heading") {

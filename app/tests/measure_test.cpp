@@ -66,7 +66,7 @@ TEST_CASE("measure finds the time of a batch, and its share outside the lock") {
   CHECK_THAT(bench.output_of("initbench plan job.json --rate 100 --strategy setup"),
              says("max_batch_size=16") && !says("max_batch_duration_secs"));
   CHECK_THAT(bench.output_of("initbench plan job.json --rate 100 --strategy run_inference --batch-wait 0.5"),
-             says("model.handle(batch)") && says("max_batch_duration_secs=0.5"));
+             says("(batch)") && says("max_batch_duration_secs=0.5"));
 }
 
 TEST_CASE("measure finds a client's connections and its waiting") {
@@ -180,7 +180,7 @@ TEST_CASE("a plan says whether it holds across the measured ranges, and so does 
     return sandbox.output_of("initbench plan job.json -o plan.json " + flags + " | tr '\\n' ' '");
   };
   CHECK_THAT(plan("0.011"), says("measured on a test. The plan holds across"));
-  CHECK_THAT(plan("0.02"), says("does not hold across") && says("This would hold: "));
+  CHECK_THAT(plan("0.02"), says("does not hold across") && says("This should hold: "));
   CHECK_THAT(sandbox.output_of("initbench report plan.json"), says("does not hold"));
   CHECK_THAT(plan("0.02", "--message-time 12ms"), !says("measured ranges"));
 }

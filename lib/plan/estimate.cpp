@@ -13,6 +13,7 @@ namespace {
 constexpr double affordable_messages = 40'000;
 // With fewer, they would even out each other's load much less than the whole fleet does.
 constexpr double least_processes = 16;
+constexpr double most_messages = 200'000;
 constexpr double least_messages = 20'000;
 constexpr double most_seeds = 4;
 constexpr double batch_messages_for_thread = 200;
@@ -29,8 +30,9 @@ double thin_fleet(Scenario& scenario, const Job& whole, double messages) {
       whole.traffic.has_keys())
     return 1;
   const double all = model.fleet.workers;
-  const double workers = std::min(all, std::ceil(std::max(least_processes / model.fleet.processes,
-                                                          all * affordable_messages / messages)));
+  const auto enough = [&](double budget) { return all * budget / messages; };
+  const double for_evening_out = std::min(least_processes / model.fleet.processes, enough(most_messages));
+  const double workers = std::min(all, std::ceil(std::max(for_evening_out, enough(affordable_messages))));
   scenario.set("runner.workers", workers);
   scenario.set("scale", scenario.number("scale") * workers / all);
   return workers / all;
@@ -65,10 +67,10 @@ std::vector<Estimator::Part> Estimator::parts_for(const Job& job, Period period,
   const bool steady = job.scenario.has("rate");
   if (!steady && stretches_.empty()) return {all};
 
+  const double rate = job.traffic.mean_rate();
   const double settle = seconds_to_settle(job);
   const double fill =
-      std::max(seconds_to_fill(job.model), job.model.scaling.initial_threads > 0 ? settle : 0);
-  const double rate = job.traffic.mean_rate();
+      std::max(seconds_to_fill(job.model, rate), job.model.scaling.initial_threads > 0 ? settle : 0);
   const double enough = seconds_to_time(job.model, rate, Purpose::search);
   std::vector<Part> parts;
   if (builds != Builds::free && period.warmup < settle) {
@@ -86,6 +88,8 @@ std::vector<Estimator::Part> Estimator::parts_for(const Job& job, Period period,
     parts.push_back({stretch.from - warmup, warmup, std::min(seconds, period.end - stretch.from),
                      stretch.stands_for, !real});
   }
+  // A job that loses mostly does so where it builds.
+  std::ranges::stable_sort(parts, {}, &Part::builds_are_free);
   return parts;
 }
 
@@ -147,7 +151,9 @@ Estimate Estimator::estimate(const Job& job, Period period, Builds builds, std::
     for (int seed = 0; seed < seeds; ++seed) {
       try {
         const Outcome outcome = simulate_job(own, search_seed(job, runs++), execution);
-        add_weighted(estimate.outcome, outcome, weight, part.seconds / (period.end - period.warmup));
+        // By the messages that really came, so that their chance leaves no mark on the load.
+        const double luck = std::max(1.0, static_cast<double>(outcome.timed_messages)) / messages;
+        add_weighted(estimate.outcome, outcome, weight / luck, part.seconds / (period.end - period.warmup));
         estimate.builds_again = estimate.builds_again || replaces_lost_copies(outcome);
       } catch (const TrialLost& lost) {
         return {*lost.so_far, true};
@@ -155,13 +161,13 @@ Estimate Estimator::estimate(const Job& job, Period period, Builds builds, std::
     }
   }
   estimate.outcome.set_latencies(all);
-  estimate.outcome.makespan = period.end;
   return estimate;
 }
 
 Run run_from(const Estimate& estimate, const Job& job, Period period) {
   Outcome outcome = estimate.outcome;
-  const double seconds = job.traffic.span() == 0 ? outcome.makespan : period.end - period.warmup;
+  if (job.traffic.span() > 0) outcome.makespan = period.end;
+  const double seconds = outcome.makespan - period.warmup;
   if (!job.model.lifecycle.own_process) outcome.bill.worker_seconds = job.model.fleet.workers * seconds;
   outcome.bill.provisioned_seconds =
       job.model.lifecycle.own_process ? job.model.lifecycle.provisioned * seconds : 0;

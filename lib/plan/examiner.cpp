@@ -1,5 +1,7 @@
 #include "plan/examiner.hpp"
 
+#include <utility>
+
 #include "sim/invariant.hpp"
 
 namespace initbench {
@@ -81,7 +83,7 @@ const Estimate* Examiner::pass(Trial& trial, Stage stage, Builds builds) {
       known = estimates_.emplace(sized, requirements_.estimate(job, builds, surge, true, execution_)).first;
     }
     Run run = run_from(known->second, job, requirements_.period_of(job, Purpose::confirm));
-    trial.misses = requirements_.judge().of_estimate(job, run, strictness_);
+    trial.misses = requirements_.judge().of_estimate(job, run, caution_.allowed);
     if (stage == Stage::surge) {
       for (Miss& miss : trial.misses) miss.text = "with a quarter more traffic, " + miss.text;
     } else {
@@ -114,7 +116,10 @@ void Examiner::pass_whole_run(Trial& trial) {
 void Examiner::examine(Trial& trial) {
   const Judge& judge = requirements_.judge();
   trial.misses = judge.before_run(trial.job);
-  if (!trial.misses.empty() || is_known_too_small(trial, behaviour_of(trial, Stage::whole_run))) return;
+  if (!trial.misses.empty()) return;
+  for (const Stage stage : {Stage::real_builds, Stage::whole_run}) {
+    if (is_known_too_small(trial, behaviour_of(trial, stage))) return;
+  }
   bool builds_again = true;
   if (!is_batch(trial)) {
     const Estimate* steady = pass(trial, Stage::free_builds, Builds::free);
@@ -122,9 +127,9 @@ void Examiner::examine(Trial& trial) {
     const bool leans_on_batches = takes_batches(trial.job.model) && busiest_load(*trial.run) > max_load;
     if (leans_on_batches && judge.limits_latency() && pass(trial, Stage::surge, Builds::free) == nullptr)
       return;
-    builds_again = steady->builds_again;
+    builds_again = steady->builds_again || caution_.builds_matter;
   }
-  if (judge.needs_whole_run(trial.job) || distrusted_.contains(strategies_in(trial)))
+  if (judge.needs_whole_run(trial.job) || caution_.distrusted.contains(strategies_in(trial)))
     return pass_whole_run(trial);
   if (builds_again || requirements_.meets_cold_start(trial.job))
     pass(trial, Stage::real_builds, builds_again ? Builds::real : Builds::real_where_needed);
@@ -135,11 +140,16 @@ void Examiner::reject(const Trial& estimated, double excess) {
   missed.misses = {{{"the limits", "misses a limit on all of the traffic"}, excess, true}};
   note_if_too_small(missed, behaviour_of(missed, Stage::whole_run));
   if (excess > near_miss) {
-    distrusted_.insert(strategies_in(missed));
+    if (std::exchange(caution_.builds_matter, true)) caution_.distrusted.insert(strategies_in(missed));
     return;
   }
-  const double closeness = requirements_.judge().closeness(*estimated.run);
-  strictness_ = std::clamp(closeness / price_tie, most_tightening * strictness_, strictness_);
+  // Whatever was as close to a limit would most likely miss it too.
+  const Closeness closeness = requirements_.judge().closeness(*estimated.run);
+  for (const auto member : {&Closeness::latency, &Closeness::load}) {
+    if (closeness.*member * excess * excess > most_tightening * caution_.allowed.*member)
+      caution_.allowed.*member = std::clamp(
+          closeness.*member / excess, most_tightening * caution_.allowed.*member, caution_.allowed.*member);
+  }
   if (!missed.job.model.lifecycle.own_process)
     note_if_too_small(missed,
                       behaviour_of(missed, is_batch(missed) ? Stage::real_builds : Stage::free_builds));

@@ -9,10 +9,19 @@
 
 namespace initbench {
 
+// What missed confirmations have taught about the estimates for a job.
+struct Caution {
+  bool builds_matter = false;
+  std::set<std::vector<std::size_t>> distrusted;  // strategies for which even real builds were not enough
+  Closeness allowed;
+};
+
 class Examiner {
  public:
-  Examiner(const Requirements& requirements, const Execution& execution)
-      : requirements_(requirements), execution_(execution.serial()) {}
+  Examiner(const Requirements& requirements, const Execution& execution, Caution caution)
+      : requirements_(requirements), execution_(execution.serial()), caution_(std::move(caution)) {}
+
+  const Caution& caution() const { return caution_; }
 
   // Gives a sketch its misses, and its estimated run if it gets that far.
   void examine(Trial& trial);
@@ -47,11 +56,10 @@ class Examiner {
 
   const Requirements& requirements_;
   Execution execution_;
+  Caution caution_;
   std::map<Sized, Estimate> estimates_;
   std::vector<Trial> whole_runs_;
   std::map<Behaviour, std::pair<double, std::vector<Miss>>> too_small_;
-  std::set<std::vector<std::size_t>> distrusted_;  // strategies for which estimates have been far off
-  double strictness_ = 1;
 };
 
 }  // namespace initbench

@@ -9,12 +9,6 @@ namespace {
 // Counts that are tried one by one, where more is not always better.
 constexpr double most_scanned = 64;
 
-struct Shape {
-  double price;
-  Preference preference;
-  SetUp set_up;
-};
-
 // So that rounding does not decide between equal prices.
 double coarse(double price) { return std::round(1e7 * std::log(price)); }
 
@@ -87,9 +81,13 @@ Trial FleetSearch::least_of(const Recipe& recipe, const Layout& layout, double t
   return count == set_up.count && pools.empty() ? trial : with_count(set_up, count);
 }
 
+void FleetSearch::note_miss(const Trial& trial) {
+  if (!nearest_ || trial.remoteness() < nearest_->remoteness()) nearest_ = trial;
+}
+
 Trial FleetSearch::examined(Trial trial) {
   examiner_.examine(trial);
-  if (!trial.holds() && (!nearest_ || trial.remoteness() < nearest_->remoteness())) nearest_ = trial;
+  if (!trial.holds()) note_miss(trial);
   return trial;
 }
 
@@ -190,13 +188,19 @@ Trial FleetSearch::best_for(const Recipe& recipe, double bound) {
     best = std::move(found);
   }
   if (best) return std::move(*best);
-  // Those that were not tried may hold.
-  const auto untried = std::ranges::find_if(shapes, [&](const Shape& shape) {
-    return shape.price >= bound &&
-           requirements_.judge().before_run(requirements_.sketch(shape.set_up).job).empty();
-  });
-  if (untried != shapes.end() && !(nearest_ && nearest_->run)) return requirements_.sketch(untried->set_up);
-  return nearest_ ? std::move(*nearest_) : examined(requirements_.sketch(shapes.front().set_up));
+  return nearest_ && nearest_->run ? std::move(*nearest_) : nearest_untried(shapes, bound);
+}
+
+// One that may hold, but costs too much; or else the nearest miss.
+Trial FleetSearch::nearest_untried(std::span<const Shape> shapes, double bound) {
+  for (const Shape& shape : shapes) {
+    if (shape.price < bound) continue;
+    Trial trial = requirements_.sketch(shape.set_up);
+    trial.misses = requirements_.judge().before_run(trial.job);
+    if (trial.misses.empty()) return trial;
+    note_miss(trial);
+  }
+  return std::move(*nearest_);
 }
 
 }  // namespace initbench

@@ -9,8 +9,10 @@ namespace initbench {
 
 class FleetSearch {
  public:
-  FleetSearch(const Requirements& requirements, const Execution& execution)
-      : requirements_(requirements), space_(requirements.space()), examiner_(requirements, execution) {}
+  FleetSearch(const Requirements& requirements, const Execution& execution, Caution caution = {})
+      : requirements_(requirements),
+        space_(requirements.space()),
+        examiner_(requirements, execution, std::move(caution)) {}
 
   // The cheapest set-up that holds for less than `bound`. Failing that, the nearest miss, or if every set-up
   // costs too much to be tried, the cheapest, with no run and no miss.
@@ -19,10 +21,18 @@ class FleetSearch {
   Examiner& examiner() { return examiner_; }
 
  private:
+  struct Shape {
+    double price;
+    Preference preference;
+    SetUp set_up;
+  };
+
   // With its least count, and pools no larger than that needs.
   Trial least_of(const Recipe& recipe, const Layout& layout, double threads) const;
   Trial with_count(SetUp set_up, double count) const;
   SetUp with_fitting_threads(SetUp set_up) const;
+  Trial nearest_untried(std::span<const Shape> shapes, double bound);
+  void note_miss(const Trial& trial);
   Trial examined(Trial trial);
   Trial attempt(const SetUp& shape, double count, double bound);
   Trial with_larger_pools(Trial tight, double bound);

@@ -2,7 +2,6 @@
 
 #include <boost/math/statistics/univariate_statistics.hpp>
 
-#include "plan/pacing.hpp"
 #include "study/findings.hpp"
 
 namespace initbench {
@@ -56,12 +55,12 @@ double latency_floor(Model model, MetricRef metric) {
   return warm_message_seconds(model);
 }
 
-// The builds that hold up even the first message of a batch.
+// The builds that hold up even the first message of a batch, and that its capacity does not count.
 double first_build_seconds(const Job& job) {
   const Model& model = job.model;
-  const auto is_constant = [&](const Step& step) { return is_built_constantly(model, step); };
+  const auto is_for_each = [](const Step& step) { return step.scope == Scope::message; };
   const bool ahead = model.lifecycle.eager || model.lifecycle.provisioned > 0;
-  return ahead || std::ranges::any_of(model.steps, is_constant) ? 0 : lone_build_seconds(model);
+  return ahead || std::ranges::any_of(model.steps, is_for_each) ? 0 : lone_build_seconds(model);
 }
 
 std::string in_words(const Limit& limit, double judged) {
@@ -93,17 +92,18 @@ void add_deadline_miss(const Limit& limit, const Job& job, double makespan, std:
                     true});
 }
 
-void add_load_miss(double load, std::vector<Miss>& misses) {
-  if (load > max_load * (1 + 1e-9))
+void add_load_miss(double load, double most, std::vector<Miss>& misses) {
+  if (load > most * (1 + 1e-9))
     misses.push_back({{keeping_up, fmt::format("too busy: {} load", format_quantity(load, Unit::share))},
-                      load / max_load,
+                      load / most,
                       true});
 }
 
 // Batches grow to fit the load, so a job that has them is busy long before it is full. The search tries such
 // a job on more traffic instead.
-void add_load_and_loss_misses(const Job& job, const Run& run, std::vector<Miss>& misses) {
-  if (job.traffic.span() > 0 && !takes_batches(job.model)) add_load_miss(busiest_load(run), misses);
+void add_load_and_loss_misses(const Job& job, const Run& run, double most_load, std::vector<Miss>& misses) {
+  if (job.traffic.span() > 0 && !takes_batches(job.model))
+    add_load_miss(busiest_load(run), most_load, misses);
   // A job of few bundles may lose none in ten seeds and still be likely to lose some.
   const Failures& failures = job.model.failures;
   const double lost_share = std::pow(failures.rate, failures.max_attempts);
@@ -185,7 +185,7 @@ bool Judge::needs_whole_run(const Job& job) const {
 }
 
 double Judge::needed_rate(const Job& job) const {
-  double rate = job.traffic.peak_rate() / max_load;
+  double rate = job.traffic.peak_rate() / most_load_;
   for (const Limit& limit : limits_) {
     if (!is_deadline(limit, job)) continue;
     const double left =
@@ -232,7 +232,7 @@ std::vector<Miss> Judge::before_run(const Job& job) const {
   if (const double load = job.traffic.peak_rate() / capacity; load > 1) {
     misses.push_back({{keeping_up, cannot_keep_up(capacity)}, load / max_load, true});
   } else {
-    add_load_miss(load, misses);
+    add_load_miss(load, most_load_, misses);
   }
   for (const Limit& limit : limits_) {
     if (is_deadline(limit, job))
@@ -245,14 +245,14 @@ std::vector<Miss> Judge::before_run(const Job& job) const {
   return worst_first(std::move(misses));
 }
 
-std::vector<Miss> Judge::of_estimate(const Job& job, const Run& run, double strictness) const {
+std::vector<Miss> Judge::of_estimate(const Job& job, const Run& run, Closeness allowed) const {
   std::vector<Miss> misses;
-  add_load_and_loss_misses(job, run, misses);
+  add_load_and_loss_misses(job, run, allowed.load * most_load_, misses);
   for (Limit limit : limits_) {
     if (is_deadline(limit, job)) {
-      add_deadline_miss(limit, job, run.mean("makespan") / strictness, misses);
+      add_deadline_miss(limit, job, run.mean("makespan") / allowed.latency, misses);
     } else if (is_estimated(limit, job)) {
-      limit.value *= strictness;
+      limit.value *= allowed.latency;
       add_miss(limit, run, misses);
     }
   }
@@ -261,7 +261,7 @@ std::vector<Miss> Judge::of_estimate(const Job& job, const Run& run, double stri
 
 std::vector<Miss> Judge::of_run(const Job& job, const Run& run) const {
   std::vector<Miss> misses;
-  add_load_and_loss_misses(job, run, misses);
+  add_load_and_loss_misses(job, run, most_load_, misses);
   for (const Limit& limit : limits_) {
     if (is_ceiling(limit) || is_cost(limit)) continue;
     const std::size_t before = misses.size();
@@ -295,12 +295,12 @@ std::vector<Miss> Judge::of_cost(const Run& run) const {
   return misses;
 }
 
-double Judge::closeness(const Run& run) const {
+Closeness Judge::closeness(const Run& run) const {
   double most = 0;
   for (const Limit& limit : limits_) {
     if (is_latency(limit)) most = std::max(most, run.mean(limit.metric) / limit.value);
   }
-  return most;
+  return {most, busiest_load(run) / most_load_};
 }
 
 }  // namespace initbench

@@ -1,6 +1,7 @@
 // Holds a job against the limits, and against what every plan requires.
 #pragma once
 
+#include "plan/pacing.hpp"
 #include "plan/set_up.hpp"
 
 namespace initbench {
@@ -8,9 +9,17 @@ namespace initbench {
 // A batch's deadline must leave this much to spare.
 inline constexpr double deadline_margin = 1.1;
 
+// Shares of what is allowed.
+struct Closeness {
+  double latency = 1;
+  double load = 1;
+};
+
 class Judge {
  public:
   explicit Judge(std::vector<Limit> limits);
+
+  void allow_load(double load) { most_load_ = load; }
 
   // With ceilings in place of peaks.
   const std::vector<Limit>& limits() const { return limits_; }
@@ -24,19 +33,18 @@ class Judge {
   // The misses that need no simulation.
   std::vector<Miss> before_run(const Job& job) const;
   bool ceilings_fit(const Job& job) const;
-  // Latencies must be within `strictness` times their limits.
-  std::vector<Miss> of_estimate(const Job& job, const Run& run, double strictness) const;
+  std::vector<Miss> of_estimate(const Job& job, const Run& run, Closeness allowed = {}) const;
   // With room for the chance that is left in a mean over its seeds.
   std::vector<Miss> of_run(const Job& job, const Run& run) const;
   // The search finds the least cost anyway, so these are for its answer.
   std::vector<Miss> of_cost(const Run& run) const;
-  // The highest latency, as a share of its limit.
-  double closeness(const Run& run) const;
+  Closeness closeness(const Run& run) const;
 
  private:
   void add_ceiling_misses(const Job& job, std::vector<Miss>& misses) const;
 
   std::vector<Limit> limits_;
+  double most_load_ = max_load;
 };
 
 bool takes_batches(const Model& model);

@@ -22,6 +22,12 @@ constexpr std::array<Amounts, 2> amounts{{{20'000, 0, 20, 4, 100'000}, {100'000,
 double trigger_of(const Model& model) { return to_seconds(model.bundling.batch_interval); }
 double cycle_of(const Model& model) { return bundle_cycle_seconds(model) - trigger_of(model); }
 
+// Long cycles at a high rate have so many messages that two of them tell enough.
+double cycles_for_search(const Model& model, double cycles, double rate) {
+  return std::min(cycles * cycle_of(model),
+                  std::max({2 * cycle_of(model), least_warmup, amounts.front().affordable_messages / rate}));
+}
+
 // Part of a trigger would leave some of its waits out.
 double in_whole_triggers(const Model& model, double seconds) {
   const double trigger = trigger_of(model);
@@ -30,8 +36,8 @@ double in_whole_triggers(const Model& model, double seconds) {
 
 }  // namespace
 
-double seconds_to_fill(const Model& model) {
-  return in_whole_triggers(model, 10 * cycle_of(model) + 2 * trigger_of(model));
+double seconds_to_fill(const Model& model, double rate) {
+  return in_whole_triggers(model, cycles_for_search(model, 10, rate) + 2 * trigger_of(model));
 }
 
 double seconds_to_settle(const Job& job) {
@@ -49,7 +55,7 @@ double seconds_to_settle(const Job& job) {
   // The backlog grows until there are threads enough, and takes as long again to clear.
   const double ramp = ramps ? 2 * load * model.fleet.threads * to_seconds(model.scaling.thread_interval) : 0;
   // That of the cold start clears at the rate that the job has to spare.
-  return in_whole_triggers(model, std::max(least_warmup, seconds_to_fill(model)) +
+  return in_whole_triggers(model, std::max(least_warmup, seconds_to_fill(model, 0)) +
                                       1.25 * (cold_start_seconds(model) + ramp) / (1 - load));
 }
 
@@ -62,8 +68,10 @@ double seconds_to_time(const Model& model, double rate, Purpose purpose) {
   const double evictions = lifecycle.eviction == Eviction::instance && lifecycle.idle_timeout != never
                                ? 3 * to_seconds(lifecycle.idle_timeout)
                                : 0;
-  const double needed = std::max({least.messages / rate, least.seconds, fewest.cycles * cycle_of(model),
-                                  fewest.triggers * trigger_of(model)});
+  const double needed =
+      std::max({least.messages / rate, least.seconds,
+                cycles_for_search(model, fewest.cycles, purpose == Purpose::search ? rate : 0),
+                fewest.triggers * trigger_of(model)});
   const double wanted =
       std::max({least.cycles * cycle_of(model), least.triggers * trigger_of(model), evictions});
   return in_whole_triggers(model, std::min(key_types::year, std::max(needed, std::min(wanted, affordable))));

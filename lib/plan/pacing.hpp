@@ -9,7 +9,7 @@ namespace initbench {
 inline constexpr double max_load = 0.8;
 
 // Until a job that needs no builds has its usual queues.
-double seconds_to_fill(const Model& model);
+double seconds_to_fill(const Model& model, double rate);
 // Until a job has got over its cold start.
 double seconds_to_settle(const Job& job);
 

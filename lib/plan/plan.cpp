@@ -83,7 +83,8 @@ class Planner {
       }
       rivals = rival_rows(best);
       if (best.holds())
-        add_trust(best, request_.given, request_.measurement, requirements_, execution_, *result.plan);
+        add_trust(best, request_.given, request_.measurement, requirements_,
+                  {execution_, search_.examiner().caution()}, *result.plan);
     });
 
     if (autoscaled.confirmed) result.runs.push_back(confirmed_row(*autoscaled.confirmed, requirements_));

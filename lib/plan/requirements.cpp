@@ -96,6 +96,12 @@ Requirements Requirements::with(KeyRef key, double value) const {
   return changed;
 }
 
+Requirements Requirements::with_load(double most) const {
+  Requirements changed = *this;
+  changed.judge_.allow_load(most);
+  return changed;
+}
+
 // Failing any that fits, the one that comes nearest.
 void Requirements::choose_machine(SetUp& set_up, const Job& job) const {
   const Footprint most = ceiling_of(job.model).on_worker;
@@ -200,8 +206,9 @@ Job Requirements::whole_job(const Trial& trial, Purpose purpose) const {
 }
 
 void Requirements::simulate(Trial& trial, Job whole, bool stops_early, const Execution& execution) const {
-  // One seed must be late enough to answer for them all.
-  const double expected = whole.traffic.messages() * static_cast<double>(whole.repeats());
+  // A seed that is so many times later than allowed answers for them all.
+  constexpr std::size_t telling = 3;
+  const double expected = whole.traffic.messages() * static_cast<double>(std::min(telling, whole.repeats()));
   if (stops_early)
     whole.watch = [&](const Histogram& latencies, bool) {
       stop_if_lost(judge_.limits(), nullptr, latencies, 1, expected);
@@ -212,8 +219,8 @@ void Requirements::simulate(Trial& trial, Job whole, bool stops_early, const Exe
     trial.misses = judge_.of_run(whole, *trial.run);
     reprice(trial);
   } catch (const TrialLost& lost) {
-    trial.misses = judge_.of_estimate(
-        whole, run_from({*lost.so_far, true}, whole, period_of(whole, Purpose::confirm)), 1);
+    trial.misses =
+        judge_.of_estimate(whole, run_from({*lost.so_far, true}, whole, period_of(whole, Purpose::confirm)));
     if (trial.misses.empty())
       trial.misses.push_back({{"the limits on latency", "too many messages are late"}, 2, true});
   } catch (const RunTooLarge& error) {

@@ -16,6 +16,8 @@ class Requirements {
   // With a value changed that has no bearing on the machines or the traffic.
   Requirements with(KeyRef key, double value) const;
 
+  Requirements with_load(double most) const;
+
   const PlanSpace& space() const { return *space_; }
   const Judge& judge() const { return judge_; }
   const Traffic& traffic() const { return traffic_; }

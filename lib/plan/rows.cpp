@@ -57,7 +57,7 @@ Run rival_row(Trial trial, const Requirements& requirements, const Examiner& exa
   Run row = row_without_run(whole);
   if (!trial.holds() && !whole.outgrows_backlog()) {
     trial.run = examiner.estimate_to_the_end(trial);
-    if (std::vector<Miss> misses = judge.of_estimate(trial.job, *trial.run, 1); !misses.empty())
+    if (std::vector<Miss> misses = judge.of_estimate(trial.job, *trial.run); !misses.empty())
       trial.misses = std::move(misses);
   }
   for (const Metric& metric : all_metrics) {

@@ -8,6 +8,8 @@ namespace {
 
 // At the edge of a limit, chance decides between fleets that are closer in price than this.
 constexpr double clearly_cheaper = 0.95;
+// A plan keeps its headroom for just such errors, so they may use half of it.
+constexpr double most_load_if_off = 0.9;
 
 std::optional<Alternative> alternative_of(const Trial& trial, const Requirements& requirements) {
   if (!trial.holds() || !requirements.judge().of_cost(*trial.run).empty()) return std::nullopt;
@@ -16,34 +18,35 @@ std::optional<Alternative> alternative_of(const Trial& trial, const Requirements
                      cost ? std::optional(cost->mean) : std::nullopt};
 }
 
-std::optional<Alternative> best_under(const Requirements& varied, double bound, const Execution& execution) {
-  FleetSearch search(varied, execution);
+std::optional<Alternative> best_under(const Requirements& varied, double bound, const Effort& effort) {
+  FleetSearch search(varied, effort.execution, effort.caution);
   const Trial best = best_recipe(search, varied.space(), bound);
   return best.price < bound ? alternative_of(best, varied) : std::nullopt;
 }
 
-// The same machines, under other requirements.
-Trial retry(const Trial& winner, const Requirements& varied, FleetSearch& search) {
-  Trial again = varied.sketch(winner.set_up);
-  search.examiner().examine(again);
-  return again;
+// The same machines, under other requirements. Empty if they hold.
+std::string miss_under(const Requirements& varied, const Trial& winner, const Effort& effort) {
+  const Requirements lenient = varied.with_load(most_load_if_off);
+  Trial again = lenient.sketch(winner.set_up);
+  Examiner(lenient, effort.execution, effort.caution).examine(again);
+  return again.holds() ? "" : again.misses.front().text;
 }
 
 Sensitivity vary(const Trial& winner, KeyRef key, double factor, const Requirements& requirements,
-                 const Execution& execution) {
+                 const Effort& effort) {
   double value = std::clamp(winner.job.scenario.number(key) * factor, key->type.least, key->type.most);
   if (key->type.unit == Unit::count) value = std::ceil(value);
   const Requirements varied = requirements.with(key, value);
-  FleetSearch search(varied, execution);
-  const Trial again = retry(winner, varied, search);
-  if (!again.holds()) return {key, factor, again.misses.front().text};
-  const double bound = clearly_cheaper * again.price;
-  const Trial other = search.best_for(winner.set_up.steps, bound);
+  if (std::string miss = miss_under(varied, winner, effort); !miss.empty())
+    return {key, factor, std::move(miss)};
+  const double bound = clearly_cheaper * winner.price;
+  const Trial other =
+      FleetSearch(varied, effort.execution, effort.caution).best_for(winner.set_up.steps, bound);
   return {key, factor, "", other.price < bound ? alternative_of(other, varied) : std::nullopt};
 }
 
 RangeCheck vary(const Trial& winner, std::span<const Range> ranges, const Requirements& requirements,
-                const Execution& execution) {
+                const Effort& effort) {
   Requirements costly = requirements;
   Requirements cheap = requirements;
   for (const auto& [key, low, high] : ranges) {
@@ -53,12 +56,9 @@ RangeCheck vary(const Trial& winner, std::span<const Range> ranges, const Requir
     cheap = cheap.with(key, less_costs_more ? high : low);
   }
   RangeCheck check;
-  FleetSearch search(costly, execution);
-  if (const Trial again = retry(winner, costly, search); !again.holds()) {
-    check.miss = again.misses.front().text;
-    check.safer = best_under(costly, INFINITY, execution);
-  }
-  check.cheaper = best_under(cheap, clearly_cheaper * winner.price, execution);
+  check.miss = miss_under(costly, winner, effort);
+  if (!check.miss.empty()) check.safer = best_under(costly, INFINITY, effort);
+  check.cheaper = best_under(cheap, clearly_cheaper * winner.price, effort);
   return check;
 }
 
@@ -89,22 +89,22 @@ void add_waiting_alternative(const Scenario& given, const Requirements& requirem
                          given.number("work.native_fraction") + given.number("work.gpu_fraction") == 0 &&
                          !profile_for(given).values.has("work.cpu_fraction");
   if (record.sized_for_cpu)
-    record.if_work_waits = best_under(requirements.with("work.cpu_fraction", 0), INFINITY, execution);
+    record.if_work_waits = best_under(requirements.with("work.cpu_fraction", 0), INFINITY, {execution, {}});
 }
 
 void add_trust(const Trial& winner, const Scenario& given, const Measurement& measurement,
-               const Requirements& requirements, const Execution& execution, PlanRecord& record) {
+               const Requirements& requirements, const Effort& effort, PlanRecord& record) {
   record.sensitivities.clear();
   for (const KeyRef key : requirements.whole_job(winner, Purpose::confirm).assumed) {
     if (!is_worth_varying(key, winner)) continue;
     for (const double factor : {0.5, 2.0}) record.sensitivities.push_back({key, factor});
   }
-  execution.for_each(record.sensitivities.size(), [&](std::size_t index) {
+  effort.execution.for_each(record.sensitivities.size(), [&](std::size_t index) {
     Sensitivity& each = record.sensitivities[index];
-    each = vary(winner, each.key, each.factor, requirements, execution);
+    each = vary(winner, each.key, each.factor, requirements, effort);
   });
   if (const std::vector<Range> ranges = ranges_in_force(given, measurement); !ranges.empty()) {
-    record.across_ranges = vary(winner, ranges, requirements, execution);
+    record.across_ranges = vary(winner, ranges, requirements, effort);
     record.across_ranges->processor = measurement.processor;
   }
 }

@@ -11,12 +11,13 @@ namespace {
 // Rivals within this of the winner's price are folded into one line.
 constexpr double same_price = 0.025;
 constexpr double too_dear = 2;
+constexpr std::size_t most_rows = 4;
 
 std::string why_not(const Run& run) {
   // The worst shortfall may be a latency, which must not pass for that of a job that works.
   if (const Finding* failure = run.failure()) return failure->text;
   if (!run.shortfalls.empty()) return run.shortfalls.front().text;
-  return run.has("too_dear") ? "costs over twice as much" : verdict_cell(run).text;
+  return run.has("too_dear") ? "over twice the price" : verdict_cell(run).text;
 }
 
 // Without prices, the fewest vCPUs win.
@@ -24,26 +25,6 @@ double price_of(const Run& run) {
   const MetricRef metric = price_metric(run.scenario);
   return run.figure(metric) ? run.mean(metric)
                             : run.scenario.number("runner.workers") * run.scenario.number("runner.vcpus");
-}
-
-Table table_of(std::span<const Run* const> runs, const Run* winner) {
-  const Scenario& first = runs.front()->scenario;
-  const bool is_batch = first.has("messages");
-  const Metrics metrics{price_metric(first), is_batch ? MetricRef("makespan") : MetricRef("latency_p99"),
-                        "max_worker_memory", "max_connections"};
-  Table table{{"strategy", "on", is_batch ? "a run" : "a month", is_batch ? "work" : "p99", "memory",
-               "connections", "verdict"}};
-  for (const Run* run : runs) {
-    Row& row =
-        table.rows.emplace_back(Row{strategies_in_brief(run->scenario), fleet_in_brief(run->scenario)});
-    for (const MetricRef metric : metrics)
-      row.push_back(run->shows(metric) && run->mean(metric) > 0 ? mean_cell(*run, metric) : Cell());
-    row.push_back(run == winner   ? Cell("recommended", Tone::good)
-                  : run->passes() ? Cell(run->has("estimated") ? "holds, by estimate" : "holds")
-                                  : Cell(why_not(*run), Tone::bad));
-  }
-  table.drop_empty_columns();
-  return table;
 }
 
 // How a rival differs from the first run: in a pipeline, only one step does.
@@ -54,7 +35,28 @@ std::string name_among(const Run& rival, const Run& first) {
     if (rival.scenario.value(key) != first.scenario.value(key))
       return fmt::format("{} for {}", rival.scenario.text(key), *step);
   }
-  return strategies_of(rival.scenario);
+  return steps.size() > 1 ? "as above" : strategies_of(rival.scenario);
+}
+
+Table table_of(std::span<const Run* const> runs, const Run* winner) {
+  const Scenario& first = runs.front()->scenario;
+  const bool is_batch = first.has("messages");
+  const Metrics metrics{price_metric(first), is_batch ? MetricRef("makespan") : MetricRef("latency_p99"),
+                        "max_worker_memory", "max_connections"};
+  Table table{{"strategy", "on", is_batch ? "a run" : "a month", is_batch ? "work" : "p99", "memory",
+               "connections", "verdict"}};
+  for (const Run* run : runs) {
+    Row& row = table.rows.emplace_back(
+        Row{first.steps().size() > 1 ? name_among(*run, *runs.front()) : strategies_in_brief(run->scenario),
+            fleet_in_brief(run->scenario)});
+    for (const MetricRef metric : metrics)
+      row.push_back(run->shows(metric) && run->mean(metric) > 0 ? mean_cell(*run, metric) : Cell());
+    row.push_back(run == winner   ? Cell("recommended", Tone::good)
+                  : run->passes() ? Cell(run->has("estimated") ? "holds, by estimate" : "holds")
+                                  : Cell(why_not(*run), Tone::bad));
+  }
+  table.drop_empty_columns();
+  return table;
 }
 
 std::string requirements_in_words(const Run& winner) {
@@ -90,7 +92,7 @@ class Folded {
   Document lines() const {
     Document document;
     for (const auto& [reason, names] : groups_)
-      document.emplace_back(Paragraph{fmt::format("{}: {}.", capitalised(reason), join(names))});
+      document.emplace_back(Paragraph{fmt::format("{}: {}.", join(names), reason)});
     return document;
   }
 
@@ -152,13 +154,16 @@ Document plan_reasons(const Result& plan) {
                                  strategies_of(shown[1]->scenario) == strategies_of(first.scenario) &&
                                  std::abs(price_of(rival) / price_of(*shown[1]) - 1) < same_price;
     if (plan.plan->lists_all || is_fixed_twin ||
-        (rival.passes() && !ties && !ties_with_shown && ratio < too_dear)) {
+        (rival.passes() && !ties && !ties_with_shown && ratio < too_dear && shown.size() < most_rows)) {
       shown.push_back(&rival);
     } else if (ties || ties_with_shown) {
       folded.add(ties ? "about the same price" : "about the same price as the fixed fleet",
                  name_among(rival, first));
     } else {
-      folded.add(rival.passes() ? "costs over twice as much" : why_not(rival), name_among(rival, first));
+      folded.add(!rival.passes()    ? why_not(rival)
+                 : ratio < too_dear ? "dearer still"
+                                    : "over twice the price",
+                 name_among(rival, first));
     }
   }
   Document document{Heading{has_winner ? "Why" : "What was tried"}};

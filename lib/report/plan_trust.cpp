@@ -36,7 +36,7 @@ Document sensitivity_lines(std::span<const Sensitivity> sensitivities) {
     if (!each.miss.empty())
       document.emplace_back(Paragraph{fmt::format("{} it fails: {}.", lead, each.miss), Tone::bad});
     if (each.cheaper)
-      document.emplace_back(Paragraph{fmt::format("{}, this would do: {}.", lead, in_words(*each.cheaper))});
+      document.emplace_back(Paragraph{fmt::format("{}, this should do: {}.", lead, in_words(*each.cheaper))});
     if (!each.miss.empty() || each.cheaper) std::erase(steady, each.key);
   }
   if (steady.empty()) return document;
@@ -57,12 +57,12 @@ Document range_lines(const RangeCheck& check) {
     document.emplace_back(Paragraph{
         fmt::format("{} The plan does not hold across the measured ranges. At their costly ends: {}. {}.",
                     lead, check.miss,
-                    check.safer ? "This would hold: " + in_words(*check.safer) : "Nothing would fit"),
+                    check.safer ? "This should hold: " + in_words(*check.safer) : "Nothing would fit"),
         Tone::bad});
   }
   if (check.cheaper)
     document.emplace_back(
-        Paragraph{fmt::format("At their cheap ends, this would do: {}.", in_words(*check.cheaper))});
+        Paragraph{fmt::format("At their cheap ends, this should do: {}.", in_words(*check.cheaper))});
   return document;
 }
 
@@ -76,9 +76,9 @@ Document caveats(const PlanRecord& record, const Scenario& job) {
   if (record.sized_for_cpu) {
     const std::string lead =
         "This is sized for CPU-bound work. If it only waits, as on a database (--cpu-fraction 0)";
-    document.emplace_back(Paragraph{record.if_work_waits
-                                        ? fmt::format("{}: {}.", lead, in_words(*record.if_work_waits))
-                                        : lead + ", still nothing fits."});
+    document.emplace_back(Paragraph{
+        record.if_work_waits ? fmt::format("{}, this should do: {}.", lead, in_words(*record.if_work_waits))
+                             : lead + ", still nothing fits."});
   }
   for (const std::string& note : record.notes) document.emplace_back(Paragraph{note});
   const bool priced = job.number("runner.vcpu_price") + job.number("runner.memory_price") > 0;

@@ -17,6 +17,7 @@ constexpr double final_seeds = 30;
 // As in a chi-squared test: a loss this much higher is two tolerances away.
 constexpr double clearly_worse = 4;
 constexpr double hardly_worse = 1;
+constexpr int most_confirmations = 3;
 constexpr std::size_t most_left_out = 12;
 
 Minimum best_point(const FitProblem& problem, const RunIndices& runs) {
@@ -103,10 +104,16 @@ DerivedProfile fitted_profile(const FitRequest& request, const Fit& fit) {
 }  // namespace
 
 Fit fit(const FitRequest& request, TrafficSource& source, const Execution& execution) {
-  const FitProblem problem(request, source, execution);
+  FitProblem problem(request, source, execution);
   RunIndices all(request.observed.size());
   std::iota(all.begin(), all.end(), 0);
-  const Minimum best = best_point(problem, all);
+  Minimum best = best_point(problem, all);
+  FitProblem::Confirmation confirmed = problem.confirm(best.point, final_seeds);
+  for (int round = 1; round < most_confirmations && !confirmed.as_predicted; ++round) {
+    best = search_near(problem.loss(all, fine_seeds), best.point, 40 * static_cast<int>(best.point.size()));
+    confirmed = problem.confirm(best.point, final_seeds);
+  }
+  best.value = problem.loss(all, fine_seeds)(best.point);
 
   Fit result;
   result.measured = problem.measured();
@@ -123,7 +130,8 @@ Fit fit(const FitRequest& request, TrafficSource& source, const Execution& execu
     if (chosen[index] == FitProblem::at_start) key.value = key.start;
   }
 
-  const std::vector<Run> fitted = problem.predict(chosen, all, final_seeds);
+  const std::vector<Run> fitted =
+      chosen == best.point ? std::move(confirmed.runs) : problem.confirm(chosen, final_seeds).runs;
   const std::vector<KeyRef> labels = distinguishing_keys(request.observed);
   const std::size_t stride = (all.size() + most_left_out - 1) / most_left_out;
   result.explains_data = true;

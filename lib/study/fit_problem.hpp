@@ -31,16 +31,31 @@ class FitProblem {
   const Scenario& start_values() const { return start_; }
   Point start() const;
 
+  // A long run is predicted from a short stretch of it, in proportion to how the two last compared.
   std::vector<Run> predict(const Point& point, std::span<const std::size_t> runs, double seeds) const;
+  // Of every run, on all of its traffic.
+  struct Confirmation {
+    std::vector<Run> runs;
+    bool as_predicted;
+  };
+  Confirmation confirm(const Point& point, double seeds);
   // The sum of squared misfits. Every point meets the same seeds, so the function is not random.
   Objective loss(std::vector<std::size_t> runs, double seeds) const;
 
  private:
+  // What a short stretch's figures are multiplied by, for each of its run's targets.
+  using Proportions = std::vector<double>;
+
+  Job job_at(const Point& point, std::size_t run, double seeds, bool shortened) const;
+  void shorten(Scenario& scenario, const Job& whole) const;
+
   const FitRequest& request_;
   TrafficSource& source_;
   const Execution& execution_;
   Scenario start_;
   std::vector<Scenario> scenarios_;
+  std::vector<Job> wholes_;  // at the start
+  std::vector<std::optional<Proportions>> proportions_;
   std::vector<FreeKey> free_;
   std::vector<KeyRef> measured_;
 };

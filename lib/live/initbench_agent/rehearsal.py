@@ -89,7 +89,9 @@ def play(
     while not finished and dispatcher.now() < until:
         finished = dispatcher.run(waiting, min(until, dispatcher.now() + SAMPLE_SECONDS))
         check_for_hang(limits)
-        if not advised.imports.builds:
+        # Builds that go on once calls have begun are part of what the job holds.
+        has_begun = any(step.call_sizes for step in advised.steps) and not advised.imports.imports
+        if has_begun or not advised.imports.builds:
             grown = meters.resident_bytes() - bytes_before - advised.imports.taken.get("bytes", 0)
             levels.append([grown, meters.connections() - connections_before])
     with_freed = meters.resident_bytes()

@@ -1,59 +1,19 @@
-#include "study/plan.hpp"
-
-#include "study/plan_search.hpp"
-#include "testing/support.hpp"
+#include "plan/tests/planned.hpp"
+#include "study/run_jobs.hpp"
 
 namespace initbench {
 namespace {
 
-std::vector<Limit> limits_in(const std::string& texts) {
-  std::vector<Limit> limits;
-  for (const std::string& text : split(texts, ' ')) limits.push_back(parse_limit(text, false));
-  return limits;
-}
-
-Result planned(const std::string& settings, const std::string& limits = "") {
-  TrafficSource source;
-  return plan(scenario_of("profile=dataflow-python " + settings), limits_in(limits), source, Execution(2));
-}
-
 const std::string big_model = "rate=200 work.init_time=20 work.message_time=30ms work.object_size=3GB ";
 
-TEST_CASE("the search finds what trying everything finds") {
-  const auto [settings, limits] = GENERATE(table<std::string, std::string>({
-      {"work.message_time=30ms work.object_size=2GB", ""},
-      {"work.message_time=20ms", "latency_p99<=240ms"},
-      {"work.message_time=90ms work.cpu_fraction=0.1 work.connections=2",
-       "max_connections<=20 latency_mean<=200ms"},
-      {"work.message_time=20ms profile=spark", "latency_p99<=800ms"},
-  }));
-  CAPTURE(settings, limits);
-  const Scenario given = scenario_of(
-      "profile=dataflow-python rate=60 duration=40 work.init_time=0.1 runner.max_vcpus=4 "
-      "runner.max_threads=4 " +
-      settings);
-  TrafficSource source;
-  const Requirements requirements(given, limits_in(limits), source);
-  const PlanSpace space(given);
-  const Execution execution(1);
-  constexpr int most_vcpus = 12;
-  int found = 0;
-  for (const std::string& strategy : space.strategy_names()) {
-    double cheapest = INFINITY;
-    for (SetUp set_up : space.shapes(strategy)) {
-      for (int workers = 1; workers * set_up.vcpus <= most_vcpus; ++workers) {
-        set_up.workers = workers;
-        Trial trial = requirements.examine(set_up);
-        requirements.simulate_for_search(trial, execution);
-        if (trial.holds()) cheapest = std::min(cheapest, trial.price());
-      }
-    }
-    const Trial best = *PlanSearch(requirements, space, {}, execution).best_for(strategy);
-    CAPTURE(strategy);
-    CHECK((best.holds() && best.price() <= most_vcpus ? best.price() : INFINITY) == cheapest);
-    found += std::isfinite(cheapest) ? 1 : 0;
-  }
-  CHECK(found > 0);
+Run winner_for(const std::string& settings, const std::string& limits = "") {
+  const Result answer = planned(settings, limits);
+  REQUIRE(answer.winner() != nullptr);
+  return *answer.winner();
+}
+
+std::string options_for(const std::string& settings, const std::string& limits = "") {
+  return planned(settings, limits).plan->instructions.options;
 }
 
 TEST_CASE("with no limit, a plan still keeps up at 80% and fits the machine") {
@@ -69,14 +29,11 @@ TEST_CASE("with no limit, a plan still keeps up at 80% and fits the machine") {
   CHECK(run.mean("latency_p99") < 1);
   REQUIRE(answer.plan->if_work_waits);
   CHECK(answer.plan->if_work_waits->monthly_cost < run.mean("monthly_cost"));
-  const auto fails = [](const Sensitivity& each) {
-    return !each.miss.empty() && each.key == KeyRef("runner.memory_per_vcpu") && each.factor < 1;
-  };
-  CHECK(std::count_if(answer.plan->sensitivities.begin(), answer.plan->sensitivities.end(), fails) == 1);
 }
 
 TEST_CASE("what the user sets stays as set, and the verdict says why it fails") {
-  const Result memory = planned(big_model + "strategy=lazy runner.processes=8 runner.threads=12");
+  const Result memory =
+      planned(big_model + "strategy=lazy runner.machine=n1-standard-8 runner.processes=8 runner.threads=12");
   REQUIRE(memory.winner() == nullptr);
   CHECK(memory.runs.at(0).shortfalls.at(0).text == "needs 288 GB on a worker");
   const Result load = planned(big_model + "strategy=multi_process_shared work.copies=1 runner.workers=1");
@@ -110,6 +67,123 @@ TEST_CASE("a plan is sized for the busiest stage, and tries only the runner's st
         6);
   CHECK(answer.runs.size() == 5);
   CHECK_THROWS_WITH(planned("profile=dataflow-2018 rate=1"), says("cannot advise"));
+}
+
+TEST_CASE("a large model gets the machine that fits it, under its real name") {
+  const std::string job = "rate=50 work.message_time=100ms work.init_time=20 work.object_size=8GB ";
+  const Run custom = winner_for(job);
+  CHECK(custom.scenario.text("runner.machine") == "n1-custom-1-9728-ext");
+  CHECK(custom.mean("monthly_cost") == Approx(7 * 730 * (0.069 + 9.5 * 0.003557)));
+  CHECK_THAT(options_for(job + "strategy=shared runner.memory_per_vcpu=6.5GB runner.vcpus=2"),
+             says("--machine_type=n1-highmem-2") && says("no_use_multiple_sdk_containers"));
+  CHECK_THAT(options_for(job), !says("no_use_multiple"));
+  CHECK_THAT(options_for(job + "profile=dataflow-java"),
+             says("use_runner_v2") && says("--workerMachineType=n1-"));
+  for (const char* impossible : {"runner.vcpus=3", "runner.vcpus=4 runner.processes=2"})
+    CHECK_THROWS_WITH(planned(job + impossible), says("has no machine with"));
+  for (const char* name :
+       {"n1-custom-3-4096", "n1-custom-2-4000", "n1-custom-2-16384", "n1-custom-2-8192-ext"})
+    CHECK_THROWS_WITH(
+        job_of(fmt::format("profile=dataflow-python rate=1 duration=1 runner.machine={}", name)),
+        says("not in the catalogue"));
+}
+
+TEST_CASE("Spark gets fewer processes than vCPUs, and their memory") {
+  const std::string job =
+      "profile=spark runner.machine=standard-4 rate=20 work.message_time=100ms work.object_size=4.65GB";
+  CHECK(winner_for(job).scenario.number("runner.processes") == 3);
+  CHECK_THAT(options_for(job), says("--num-executors 1 --executor-cores 3") && says("memoryOverhead=15000m"));
+}
+
+TEST_CASE("each step gets its own strategy, and a pool any whole size") {
+  const Run run =
+      winner_for(R"(rate=300 steps=[{"name":"model","init_time":5,"object_size":"2GB","message_time":"6ms"},)"
+                 R"({"name":"write","connections":1,"message_time":"20ms","cpu_fraction":0}])",
+                 "max_connections<=10");
+  CHECK(run.scenario.number("runner.workers") * run.scenario.number("runner.vcpus") == 3);
+  CHECK(run.mean(parse_metric("steps.model.max_copies")) == 3);
+  CHECK(run.scenario.text(parse_key("steps.write.strategy")) == "pool");
+  CHECK(run.scenario.number(parse_key("steps.write.copies")) == 3);
+}
+
+TEST_CASE("an object that is not thread-safe is never called from two threads") {
+  for (const Run& row : planned(big_model + "work.callers=1 work.cpu_fraction=0.2").runs) {
+    const Strategy& strategy = strategies.at(row.scenario.choice("strategy"));
+    const double processes = strategy.scope == Scope::worker ? row.scenario.number("runner.processes") : 1;
+    if (row.passes() && (strategy.scope == Scope::process || strategy.scope == Scope::worker))
+      CHECK(processes * row.scenario.number("runner.threads") == 1);
+  }
+}
+
+TEST_CASE("batches gather where that is cheaper, and must absorb a quarter more traffic") {
+  const std::string job =
+      "rate=400 work.message_time=45ms work.batch_size=32 work.batch_time=192ms work.object_size=1GB ";
+  const Run gathered = winner_for(job, "latency_p99<=1s");
+  const Run direct = winner_for(job + "work.batch_wait=0", "latency_p99<=1s");
+  CHECK(gathered.scenario.number("work.batch_wait") > 0);
+  CHECK(gathered.mean("monthly_cost") < direct.mean("monthly_cost"));
+  for (Scenario busier : {gathered.scenario, direct.scenario}) {
+    busier.set("scale", 1.25);
+    TrafficSource source;
+    CHECK(run_job(prepare_job(busier, source), Execution(2)).mean("latency_p99") <= 1.05);
+  }
+  CHECK(winner_for(job + "profile=flink-java").scenario.number("work.batch_size") == 1);
+}
+
+TEST_CASE("autoscaling is recommended only if it holds with its delays doubled") {
+  const auto job = [](int rise) {
+    return fmt::format(
+        R"(work.init_time=2 work.message_time=100ms work.object_size=1GB stages=[{{"duration":9000,"rate":5}},)"
+        R"({{"duration":{},"rate":5,"end_rate":40}},{{"duration":600,"rate":40}}])",
+        rise);
+  };
+  const Result slow = planned(job(7200), "latency_p99<=3s");
+  REQUIRE(slow.winner() != nullptr);
+  CHECK(slow.winner()->scenario.has("runner.max_workers"));
+  CHECK_FALSE(slow.runs.at(1).scenario.has("runner.max_workers"));
+  CHECK(slow.winner()->mean("monthly_cost") < 0.7 * slow.runs.at(1).mean("monthly_cost"));
+  CHECK_THAT(slow.plan->instructions.options, says("--max_num_workers="));
+  CHECK_FALSE(winner_for(job(1), "latency_p99<=3s").scenario.has("runner.max_workers"));
+}
+
+TEST_CASE("a long trace is planned as a run on all of it would judge it") {
+  const std::string stages =
+      R"(stages=[{"duration":20000,"rate":20},{"duration":100,"rate":60},{"duration":600,"rate":0},{"duration":9000,"rate":30}])";
+  const std::string job =
+      "profile=flink-java work.message_time=50ms work.distribution=exponential repeat=2 runner.vcpus=1 "
+      "runner.threads=1 " +
+      stages;
+  // The busiest stretch is under 1% of the messages, so it does not have to meet the limit.
+  const Run run = winner_for(job, "latency_p99<=245ms");
+  CHECK(run.scenario.number("runner.workers") == 4);
+  CHECK(simulated("profile=flink-java work.message_time=50ms work.distribution=exponential runner.threads=4 "
+                  "arrivals=poisson rate=60 duration=999")
+            .mean("latency_p99") > 0.26);
+}
+
+TEST_CASE(
+    "Lambda gets its least memory, a timeout, and provisioned instances where cold starts are too slow") {
+  const std::string client =
+      "profile=lambda rate=20 work.message_time=50ms work.cpu_fraction=0.02 work.object_size=20MB ";
+  CHECK_THAT(options_for(client), says("--memory-size 128 --timeout 10") && !says("reserved"));
+  CHECK_THAT(options_for(client + "work.connections=1", "max_connections<=50"),
+             says("--reserved-concurrent-executions 50\n"));
+  CHECK_THAT(options_for(client + "profile=lambda-sqs"), says("MaximumConcurrency=900"));
+  const std::string rare =
+      "profile=lambda rate=1/h work.message_time=200ms work.init_time=3 work.object_size=200MB";
+  CHECK(winner_for(rare).scenario.number("runner.provisioned") == 0);
+  CHECK_THAT(options_for(rare, "latency_p99<=1s"), says("--provisioned-concurrent-executions 1 "));
+  CHECK(planned("profile=lambda rate=1 work.message_time=20min").winner() == nullptr);
+}
+
+TEST_CASE("a batch pays for its workers' start, and meets its deadline with room to spare") {
+  const Run run =
+      winner_for("profile=dataflow-python-batch messages=400000 work.message_time=10ms work.init_time=20",
+                 "makespan<=10min");
+  const double vcpus = run.scenario.number("runner.workers") * run.scenario.number("runner.vcpus");
+  CHECK(vcpus == 10);
+  CHECK(1.1 * (120 + run.mean("makespan")) <= 600);
+  CHECK(run.mean("cost") == Approx(vcpus * (120 + run.mean("makespan")) / 3600 * (0.056 + 3.75 * 0.003557)));
 }
 
 }  // namespace

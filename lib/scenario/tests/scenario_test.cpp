@@ -84,7 +84,7 @@ TEST_CASE("sweeps give every combination in order, and flags override them") {
 }
 
 TEST_CASE("every value of a built-in profile has a basis, a date and a source") {
-  REQUIRE(built_in_profiles().size() == 10);
+  REQUIRE(built_in_profiles().size() == 13);
   for (const std::string& name : built_in_profiles()) {
     const Profile& profile = load_profile(name);
     for (const Key& key : all_keys) {

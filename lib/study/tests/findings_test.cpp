@@ -1,4 +1,3 @@
-#include "study/plan.hpp"
 #include "testing/support.hpp"
 
 namespace initbench {
@@ -45,21 +44,6 @@ TEST_CASE("a cold start, a trigger, a passing peak, chance or a batch is no such
       "messages=10000 work.message_time=1");
   CAPTURE(settings);
   CHECK_FALSE(falls_behind_for_good(simulated(settings)));
-}
-
-TEST_CASE("a plan's fleet still keeps up in a run ten times as long") {
-  TrafficSource source;
-  const Result answer =
-      plan(scenario_of("profile=flink rate=50 work.init_time=2 work.message_time=30ms work.cpu_fraction=0.5"),
-           {}, source, Execution(2));
-  REQUIRE(answer.winner() != nullptr);
-  const Scenario& fleet = answer.winner()->scenario;
-  const Run longer = simulated(fmt::format(
-      "profile=flink rate=50 duration=5000 repeat=2 arrivals=poisson work.init_time=2 work.message_time=30ms "
-      "work.cpu_fraction=0.5 strategy={} work.copies={} runner.workers={} runner.vcpus={} runner.threads={}",
-      fleet.text("strategy"), fleet.number("work.copies"), fleet.number("runner.workers"),
-      fleet.number("runner.vcpus"), fleet.number("runner.threads")));
-  CHECK(longer.mean("makespan") < 5002);
 }
 
 }  // namespace

@@ -75,5 +75,21 @@ TEST_CASE("a fitted profile follows its base, and still lists what the fit left 
   CHECK(std::count(run.assumed.begin(), run.assumed.end(), KeyRef("runner.commit_jitter")) == 1);
 }
 
+TEST_CASE("a long run is fitted on a stretch, and its residuals are those of all of it") {
+  const std::string job =
+      "profile=dataflow-python rate=2000 duration=600 arrivals=poisson work.init_time=5 "
+      "work.message_time=1ms repeat=1 ";
+  TrafficSource source;
+  const Fit found = fit({{simulated(job + "runner.commit_time=400ms runner.workers=2")},
+                         scenario_of("profile=dataflow-python runner.workers=2"),
+                         {"runner.commit_time"}},
+                        source, Execution(2));
+  const double commit_time = std::get<double>(found.keys.at(0).value);
+  CHECK(commit_time == Approx(0.4).epsilon(0.03));
+  CHECK(found.explains_data);
+  CHECK(found.residuals.at(0).fitted ==
+        simulated(job + fmt::format("runner.workers=2 runner.commit_time={}", commit_time)).mean("bundles"));
+}
+
 }  // namespace
 }  // namespace initbench
