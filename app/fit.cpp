@@ -14,7 +14,7 @@ namespace {
 
 Exit run(const Arguments& arguments) {
   const Format format = format_of(arguments);
-  FitRequest request{read_results(arguments.all("RESULT")).runs, request_of(arguments).given, {}};
+  FitRequest request{joined(read_results(arguments.all("RESULT"))).runs, request_of(arguments).given, {}};
   if (request.observed.empty()) reject("the results have no runs to fit");
   if (!request.given.has("profile")) request.given.set("profile", std::string(own_job_profile));
   for (const std::string& list : arguments.all("--free")) {

@@ -5,7 +5,7 @@
 
 #include "app/console.hpp"
 #include "io/output.hpp"
-#include "report/plan_report.hpp"
+#include "report/result_report.hpp"
 #include "results/result_file.hpp"
 #include "scenario/resolve.hpp"
 
@@ -116,14 +116,11 @@ Request read_scenario_or_result(const std::string& path,
   return request;
 }
 
-Result read_results(const std::vector<std::string>& paths) {
-  Result all = read_result(paths.front());
-  for (const std::string& path : std::span(paths).subspan(1)) {
-    Result more = read_result(path);
-    std::move(more.runs.begin(), more.runs.end(), std::back_inserter(all.runs));
-    all = {.runs = std::move(all.runs), .partial = all.partial || more.partial};
-  }
-  return all;
+std::vector<Result> read_results(const std::vector<std::string>& paths) {
+  std::vector<Result> results;
+  results.reserve(paths.size());
+  for (const std::string& path : paths) results.push_back(read_result(path));
+  return results;
 }
 
 void tell_notes(const Result& result) {
@@ -131,17 +128,9 @@ void tell_notes(const Result& result) {
 }
 
 Output result_output(const Result& result, const Metrics& metrics) {
-  return {
-      [&result, metrics] {
-        if (result.plan && metrics.empty()) return plan_document(result);
-        Document document = run_tables(result.runs, metrics);
-        if (result.partial)
-          document.emplace_back(Paragraph{"This result is partial: the work was interrupted.", Tone::bad});
-        append(document, run_notes(result.runs));
-        return document;
-      },
-      [&result, metrics] { return run_sheet(result.runs, metrics); },
-      [&result] { return result_to_text(result); }};
+  return {[&result, metrics] { return result_document(result, metrics); },
+          [&result, metrics] { return run_sheet(result.runs, metrics); },
+          [&result] { return result_to_text(result); }};
 }
 
 }  // namespace initbench

@@ -33,7 +33,7 @@ void add_input_files(const Scenario& given, std::vector<std::string>& inputs);
 Request read_scenario_or_result(const std::string& path,
                                 const std::function<Request(const Result&)>& from_result);
 // The runs of several result files as one result.
-Result read_results(const std::vector<std::string>& paths);
+std::vector<Result> read_results(const std::vector<std::string>& paths);
 // For formats that have no room for them, on standard error: warnings, the profile, assumed values.
 void tell_notes(const Result& result);
 Output result_output(const Result& result, const Metrics& metrics);

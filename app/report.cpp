@@ -4,8 +4,9 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "io/output.hpp"
+#include "page/chart_file.hpp"
+#include "page/review.hpp"
 #include "report/doc_tables.hpp"
-#include "report/review.hpp"
 
 namespace initbench {
 namespace {
@@ -35,11 +36,12 @@ Exit update_documents(const Arguments& arguments, const Result& result) {
   return check && !stale.empty() ? Exit::limit_broken : Exit::done;
 }
 
-std::string file_text(const Arguments& arguments, const Result& result, const Output& output) {
+std::string file_text(const Arguments& arguments, std::span<const Chapter> chapters, const Result& result,
+                      const Output& output) {
   const std::string extension = lower(std::filesystem::path(arguments.one("-o")).extension().string());
   if (extension == ".md") return render(output, Format::markdown);
   if (extension == ".csv") return render(output, Format::csv);
-  if (extension == ".html") return review_page(result, metrics_of(arguments));
+  if (extension == ".html") return review_page(chapters, metrics_of(arguments));
   if (extension == ".svg") return chart_file(result, lower(arguments.one("--chart")));
   reject("{}: its ending does not say what to write; use .md, .csv, .html or .svg", arguments.one("-o"));
 }
@@ -54,13 +56,20 @@ Exit run(const Arguments& arguments) {
   for (const std::string& document : arguments.all("--update")) inputs.push_back(document);
   check_output_option(arguments, "-o", inputs);
 
-  const Result result = read_results(arguments.all("RESULT"));
+  const std::vector<Chapter> chapters =
+      chapters_of(read_results(arguments.all("RESULT")), arguments.all("RESULT"));
+  std::vector<Result> apart;
+  for (const Chapter& chapter : chapters.size() > 1 ? std::span(chapters) : std::span<const Chapter>())
+    apart.push_back(chapter.result);
+  const Result together = joined(std::move(apart));
+  const Result& result = chapters.size() > 1 ? together : chapters.front().result;
   Output output = result_output(result, metrics_of(arguments));
+  output.document = [&] { return chapters_document(chapters, metrics_of(arguments)); };
   if (arguments.has("--timeline")) {
     output.sheet = [&] { return timeline_sheet(result.runs); };
     output.document = [&] { return Document{timeline_sheet(result.runs)}; };
   }
-  if (arguments.has("-o")) write_file(arguments.one("-o"), file_text(arguments, result, output));
+  if (arguments.has("-o")) write_file(arguments.one("-o"), file_text(arguments, chapters, result, output));
   if (arguments.has("--format") || !(arguments.has("-o") || arguments.has("--update"))) print(output, format);
   return update_documents(arguments, result);
 }
@@ -75,8 +84,8 @@ Command report_command() {
        {"-o", "FILE", "Write FILE.md, FILE.csv, FILE.html or FILE.svg."},
        {.name = "--chart",
         .value_name = "NAME",
-        .help = "For FILE.svg: counts, strategies or timeline.",
-        .choices = {"counts", "strategies", "timeline"}},
+        .help = fmt::format("For FILE.svg: {}.", join(chart_names())),
+        .choices = chart_names()},
        {"--timeline", "", "List each run's timeline instead of its totals."},
        {"--update", "FILE",
         "Rewrite the tables between <!-- initbench:table --> and <!-- initbench:end --> in a Markdown file.",

@@ -16,6 +16,7 @@ add_part(study results Threads::Threads ${NLOPT_LIBRARY})
 add_part(plan study)
 add_part(live study)
 add_part(report study)
+add_part(page report pugixml::pugixml)
 
 # The engine's loops are a few turns long, and pairing its stores makes each wait for the slower.
 set_source_files_properties(sim/simulate.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
@@ -25,7 +26,8 @@ target_compile_definitions(results PUBLIC INITBENCH_VERSION="${PROJECT_VERSION}"
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/scenarios/profiles/*.json
   ${CMAKE_CURRENT_SOURCE_DIR}/live/initbench_agent/*.py)
-list(APPEND embedded results/article/published.json lib/report/page.css lib/traffic/export_shapes.json)
+list(APPEND embedded results/article/published.json lib/page/chart.css lib/page/page.css lib/page/page.js
+  lib/traffic/export_shapes.json)
 list(JOIN embedded "," embedded_argument)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
 add_custom_command(

@@ -8,7 +8,7 @@ export INITBENCH=${INITBENCH_PROGRAM:-$root/build/initbench}
 export INITBENCH_DATA=${INITBENCH_DATA:-$root/../shared/data}
 
 build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev libhowardhinnant-date-dev
-  libicu-dev libnlopt-dev libsimdjson-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev gnuplot-nox)
+  libicu-dev libnlopt-dev libpugixml-dev libsimdjson-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 
 say() { echo "$*" >&2; }
 

@@ -7,13 +7,13 @@ dependencies:
   - cmake
   - cxx-compiler
   - fmt
-  - gnuplot
   - howardhinnant_date
   - icu
   - libboost-devel
   - ninja
   - nlohmann_json
   - nlopt
+  - pugixml
   - python
   - simdjson
   - xxhash

@@ -1,7 +1,7 @@
 // Every command, on a job with steps.
 #include <nlohmann/json.hpp>
 
-#include "report/review.hpp"
+#include "page/sections.hpp"
 #include "testing/support.hpp"
 
 namespace initbench {

@@ -134,6 +134,11 @@ Json json_number(double value) {
 const Json& as_object(const Json& json) { return expect(json, json.is_object(), "an object in braces"); }
 const Json& as_array(const Json& json) { return expect(json, json.is_array(), "a list in brackets"); }
 double as_number(const Json& json) { return expect(json, json.is_number(), "a number").get<double>(); }
+std::size_t as_count(const Json& json) {
+  if (!json.is_number_unsigned()) reject("expected a whole number, not {}", quote(to_text(json)));
+  return json.get<std::size_t>();
+}
+
 std::string as_text(const Json& json) { return expect(json, json.is_string(), "text").get<std::string>(); }
 
 std::string text_member(const Json& object, const std::string& name) {

@@ -24,6 +24,7 @@ Json json_number(double value);
 const Json& as_object(const Json& json);
 const Json& as_array(const Json& json);
 double as_number(const Json& json);
+std::size_t as_count(const Json& json);
 std::string as_text(const Json& json);
 
 // Empty or false if the object has no such member.

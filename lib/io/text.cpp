@@ -149,6 +149,24 @@ std::size_t display_width(std::string_view printable_text) {
   return width;
 }
 
+std::vector<std::string> wrapped(const std::string& text, std::size_t width) {
+  if (display_width(text) <= width) return {text};
+  std::vector<std::string> lines{""};
+  for (std::string word : split(text, ' ')) {
+    if (!lines.back().empty() && display_width(lines.back()) + 1 + display_width(word) > width)
+      lines.emplace_back();
+    while (display_width(word) > width) {
+      std::size_t cut = width;
+      while (cut > 1 && continues_character(word[cut])) --cut;
+      lines.back() = word.substr(0, cut);
+      word.erase(0, cut);
+      lines.emplace_back();
+    }
+    lines.back() += (lines.back().empty() ? "" : " ") + word;
+  }
+  return lines;
+}
+
 std::string shell_word(std::string_view text) {
   const bool plain = !text.empty() && std::all_of(text.begin(), text.end(), [](char letter) {
     return is_word_letter(letter) || contains("_-+=.,/:", {&letter, 1});

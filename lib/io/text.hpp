@@ -14,6 +14,9 @@ constexpr bool is_word_letter(char letter) {
 }
 constexpr bool is_blank(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
+// In UTF-8.
+constexpr bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U; }
+
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
@@ -52,6 +55,8 @@ std::string printable(std::string_view text);
 // For a message: printable, cut to a readable length, and in quotes.
 std::string quote(std::string_view text);
 std::size_t display_width(std::string_view printable_text);
+// In lines of at most `width`.
+std::vector<std::string> wrapped(const std::string& text, std::size_t width);
 std::string shell_word(std::string_view text);
 
 // "did you mean X?" if a candidate is close, otherwise `fallback`, or the whole list if that is empty.

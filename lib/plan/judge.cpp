@@ -287,10 +287,10 @@ std::vector<Miss> Judge::of_run(const Job& job, const Run& run) const {
   return worst_first(std::move(misses));
 }
 
-std::vector<Miss> Judge::of_cost(const Run& run) const {
+std::vector<Miss> Judge::of_cost(const Run& run, bool only_known) const {
   std::vector<Miss> misses;
   for (const Limit& limit : limits_) {
-    if (is_cost(limit)) add_miss(limit, run, misses);
+    if (is_cost(limit) && (!only_known || run.figure(limit.metric))) add_miss(limit, run, misses);
   }
   return misses;
 }

@@ -36,8 +36,8 @@ class Judge {
   std::vector<Miss> of_estimate(const Job& job, const Run& run, Closeness allowed = {}) const;
   // With room for the chance that is left in a mean over its seeds.
   std::vector<Miss> of_run(const Job& job, const Run& run) const;
-  // The search finds the least cost anyway, so these are for its answer.
-  std::vector<Miss> of_cost(const Run& run) const;
+  // The search finds the least cost anyway, so these are for its answer. An estimate lacks some.
+  std::vector<Miss> of_cost(const Run& run, bool only_known) const;
   Closeness closeness(const Run& run) const;
 
  private:

@@ -55,6 +55,9 @@ class Planner {
     record.sized_for_cpu = waiting.sized_for_cpu;
     record.if_work_waits = std::move(waiting.if_work_waits);
     record.times_cold_start = requirements_.times_cold_start();
+    record.asked = request_.given;
+    for (const Limit& limit : request_.limits) record.limits.push_back(limit.text);
+    record.fixed_fleet = request_.fixed_fleet;
     record.lists_all = request_.lists_all;
     if (is_confirmed_ && result->runs.front().passes()) recommend(*result);
     return std::move(*result);
@@ -68,7 +71,7 @@ class Planner {
                                         ? autoscaling_candidates(best, requirements_, search_.examiner())
                                         : std::vector<Trial>();
     const bool affordable =
-        best.holds() && requirements_.judge().of_cost(*best.run).size() == cost_limits_without_estimate(best);
+        best.holds() && requirements_.judge().of_cost(*best.run, /*only_known=*/true).empty();
     Result result{.runs = {}, .plan = PlanRecord{}};
     AutoscalingVerdict autoscaled;
     Trial confirmed = best;
@@ -89,7 +92,7 @@ class Planner {
 
     if (autoscaled.confirmed) result.runs.push_back(confirmed_row(*autoscaled.confirmed, requirements_));
     if (autoscaled.confirmed || !affordable) {
-      result.runs.push_back(rival_row(best, requirements_, search_.examiner(), execution_));
+      result.runs.push_back(first_row(best, requirements_, search_.examiner(), execution_));
     } else if (confirmed.holds()) {
       result.runs.push_back(confirmed_row(confirmed, requirements_));
     } else {
@@ -100,13 +103,6 @@ class Planner {
     if (!autoscaled.note.empty()) result.plan->notes.push_back(autoscaled.note);
     is_confirmed_ = autoscaled.confirmed || affordable;
     return result;
-  }
-
-  // Such as the cost of one run of a stream, which only the confirmation tells.
-  std::size_t cost_limits_without_estimate(const Trial& trial) const {
-    return static_cast<std::size_t>(std::ranges::count_if(request_.limits, [&](const Limit& limit) {
-      return limit.metric->topic == Topic::cost && !trial.run->figure(limit.metric);
-    }));
   }
 
   std::vector<Run> rival_rows(const Trial& best) {

@@ -10,7 +10,8 @@ constexpr double quick_messages = 150'000;
 void add_shortfalls(Run& row, const Trial& trial, const Judge& judge) {
   row.shortfalls.assign(trial.misses.begin(), trial.misses.end());
   // A job that does not work has no cost to judge.
-  for (const Miss& miss : trial.misses.empty() ? judge.of_cost(row) : std::vector<Miss>())
+  for (const Miss& miss :
+       trial.misses.empty() ? judge.of_cost(row, /*only_known=*/row.has("estimated")) : std::vector<Miss>())
     row.shortfalls.push_back(miss);
 }
 
@@ -32,6 +33,22 @@ Run confirmed_row(const Trial& trial, const Requirements& requirements) {
   Run row = *trial.run;
   for (const Limit& limit : requirements.judge().limits()) row.limits.push_back(limit.check(row));
   add_shortfalls(row, trial, requirements.judge());
+  return row;
+}
+
+Run first_row(const Trial& trial, const Requirements& requirements, const Examiner& examiner,
+              const Execution& execution) {
+  const Judge& judge = requirements.judge();
+  Run row = rival_row(trial, requirements, examiner, execution);
+  if (row.shortfalls.empty() || row.failure() != nullptr) return row;
+  const Run estimated = examiner.estimate_to_the_end(trial);
+  for (const std::vector<Miss>& misses :
+       {judge.of_estimate(trial.job, estimated), judge.of_cost(estimated, /*only_known=*/true)}) {
+    for (const Miss& miss : misses) {
+      if (std::ranges::count(row.shortfalls, miss.limit, &Shortfall::limit) == 0)
+        row.shortfalls.push_back(miss);
+    }
+  }
   return row;
 }
 

@@ -166,12 +166,8 @@ void PlanSpace::apply(const SetUp& set_up, Scenario& scenario) const {
     scenario.set(key("work.batch_wait"), choice.batch_wait);
     const double most = usual_.number(key("work.batch_size"));
     if (choice.batch_size == most) continue;
+    scenario.set(key("work.batch_time"), call_seconds(scenario, steps_[index].name, choice.batch_size));
     scenario.set(key("work.batch_size"), choice.batch_size);
-    if (usual_.has(key("work.batch_time"))) {
-      scenario.set(key("work.batch_time"),
-                   std::lerp(scenario.number(key("work.message_time")),
-                             scenario.number(key("work.batch_time")), (choice.batch_size - 1) / (most - 1)));
-    }
     if (const auto* code = std::get_if<UserCode>(&usual_.value(key("work.code")))) {
       UserCode of_lists = *code;
       of_lists.takes_list = true;

@@ -12,7 +12,8 @@ constexpr double clearly_cheaper = 0.95;
 constexpr double most_load_if_off = 0.9;
 
 std::optional<Alternative> alternative_of(const Trial& trial, const Requirements& requirements) {
-  if (!trial.holds() || !requirements.judge().of_cost(*trial.run).empty()) return std::nullopt;
+  if (!trial.holds() || !requirements.judge().of_cost(*trial.run, /*only_known=*/true).empty())
+    return std::nullopt;
   const auto& cost = trial.run->figure("monthly_cost");
   return Alternative{requirements.whole_job(trial, Purpose::confirm).scenario,
                      cost ? std::optional(cost->mean) : std::nullopt};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -17,6 +18,7 @@ struct Cell {
 
   std::string text;
   Tone tone = Tone::plain;
+  std::optional<double> value = std::nullopt;  // by which a page sorts it
 };
 
 using Row = std::vector<Cell>;
@@ -59,9 +61,6 @@ void append(Document& document, Document more);
 
 std::string to_terminal(const Document& document, bool colour);
 std::string to_markdown(const Document& document);
-std::string to_html(const Document& document, std::string_view title);
 std::string to_csv(const Table& table);
-
-std::string escape_xml(std::string_view text);
 
 }  // namespace initbench

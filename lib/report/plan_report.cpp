@@ -1,6 +1,7 @@
 #include "report/plan_report.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "report/run_tables.hpp"
 #include "report/wording.hpp"
@@ -27,30 +28,19 @@ double price_of(const Run& run) {
                             : run.scenario.number("runner.workers") * run.scenario.number("runner.vcpus");
 }
 
-// How a rival differs from the first run: in a pipeline, only one step does.
-std::string name_among(const Run& rival, const Run& first) {
-  const std::vector<StepName> steps = rival.scenario.steps();
-  for (const StepName step : steps.size() > 1 ? std::span(steps) : std::span<const StepName>()) {
-    const KeyRef key = KeyRef("strategy").of(step);
-    if (rival.scenario.value(key) != first.scenario.value(key))
-      return fmt::format("{} for {}", rival.scenario.text(key), *step);
-  }
-  return steps.size() > 1 ? "as above" : strategies_of(rival.scenario);
-}
-
 Table table_of(std::span<const Run* const> runs, const Run* winner) {
   const Scenario& first = runs.front()->scenario;
   const bool is_batch = first.has("messages");
   const Metrics metrics{price_metric(first), is_batch ? MetricRef("makespan") : MetricRef("latency_p99"),
                         "max_worker_memory", "max_connections"};
-  Table table{{"strategy", "on", is_batch ? "a run" : "a month", is_batch ? "work" : "p99", "memory",
-               "connections", "verdict"}};
+  Table table{{"strategy", is_batch ? "cost" : "monthly", is_batch ? "work" : "p99", "memory", "connections",
+               "on", "verdict"}};
   for (const Run* run : runs) {
-    Row& row = table.rows.emplace_back(
-        Row{first.steps().size() > 1 ? name_among(*run, *runs.front()) : strategies_in_brief(run->scenario),
-            fleet_in_brief(run->scenario)});
+    Row& row = table.rows.emplace_back(Row{first.steps().size() > 1 ? change_from(*runs.front(), *run)
+                                                                    : strategies_in_brief(run->scenario)});
     for (const MetricRef metric : metrics)
       row.push_back(run->shows(metric) && run->mean(metric) > 0 ? mean_cell(*run, metric) : Cell());
+    row.emplace_back(fleet_in_brief(run->scenario));
     row.push_back(run == winner   ? Cell("recommended", Tone::good)
                   : run->passes() ? Cell(run->has("estimated") ? "holds, by estimate" : "holds")
                                   : Cell(why_not(*run), Tone::bad));
@@ -113,9 +103,9 @@ Document plan_advice(const Result& plan) {
     document.emplace_back(
         Paragraph{fmt::format("The nearest miss is {}, on {}.", strategies_in_brief(nearest.scenario),
                               fleet_in_words(nearest.scenario))});
-    for (const auto& [limit, text] : nearest.shortfalls)
+    for (const char* lead = "The limit that binds is"; const auto& [limit, text] : nearest.shortfalls)
       document.emplace_back(
-          Paragraph{fmt::format("The limit that binds is {}: {}.", limit, text), Tone::bad});
+          Paragraph{fmt::format("{} {}: {}.", std::exchange(lead, "So does"), limit, text), Tone::bad});
     if (nearest.shortfalls.empty())
       document.emplace_back(Paragraph{capitalised(why_not(nearest)) + ".", Tone::bad});
     return document;
@@ -158,12 +148,12 @@ Document plan_reasons(const Result& plan) {
       shown.push_back(&rival);
     } else if (ties || ties_with_shown) {
       folded.add(ties ? "about the same price" : "about the same price as the fixed fleet",
-                 name_among(rival, first));
+                 change_from(first, rival));
     } else {
       folded.add(!rival.passes()    ? why_not(rival)
                  : ratio < too_dear ? "dearer still"
                                     : "over twice the price",
-                 name_among(rival, first));
+                 change_from(first, rival));
     }
   }
   Document document{Heading{has_winner ? "Why" : "What was tried"}};

@@ -61,11 +61,9 @@ Document run_notes(std::span<const Run> runs) {
   return document;
 }
 
-Document run_origins(std::span<const Run> runs) {
-  Document document;
+std::vector<std::string> origins_of(std::span<const Run> runs) {
   std::vector<std::string> origins;
   std::set<std::string> profiles;
-  std::set<KeyRef> assumed;
   for (const Run& run : runs) {
     if (run.source == Source::simulated && profiles.insert(run.scenario.text("profile")).second) {
       origins.push_back(describe_profile(run));
@@ -73,14 +71,25 @@ Document run_origins(std::span<const Run> runs) {
       add_once(origins,
                fmt::format("{}: {}.", run.source == Source::measured ? "Measured" : "Published", run.credit));
     }
-    assumed.insert(run.assumed.begin(), run.assumed.end());
   }
-  for (std::string& origin : origins) document.emplace_back(Paragraph{std::move(origin), Tone::quiet});
+  return origins;
+}
+
+std::vector<std::string> assumed_in(std::span<const Run> runs) {
+  std::set<KeyRef> assumed;
+  for (const Run& run : runs) assumed.insert(run.assumed.begin(), run.assumed.end());
   std::vector<std::string> names;
   for (const KeyRef key : assumed)
-    add_once(names, key->name.ends_with("price") ? "prices"
-                                                 : std::string(key->name.substr(key->name.find('.') + 1)));
-  if (!names.empty()) document.emplace_back(Paragraph{fmt::format("Assumed: {}.", join(names)), Tone::quiet});
+    add_once(names, key->name.ends_with("price") ? "prices" : std::string(key.short_name()));
+  return names;
+}
+
+Document run_origins(std::span<const Run> runs) {
+  Document document;
+  for (std::string& origin : origins_of(runs))
+    document.emplace_back(Paragraph{std::move(origin), Tone::quiet});
+  if (const std::vector<std::string> names = assumed_in(runs); !names.empty())
+    document.emplace_back(Paragraph{fmt::format("Assumed: {}.", join(names)), Tone::quiet});
   return document;
 }
 

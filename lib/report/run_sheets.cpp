@@ -71,7 +71,7 @@ Table timeline_sheet(std::span<const Run> runs) {
   Table table{identity.header()};
   table.header.insert(table.header.end(), {"time_s", "arrival_rate", "peak_backlog", "peak_copies"});
   for (const std::string_view cause : cause_names) table.header.emplace_back(fmt::format("inits_{}", cause));
-  table.header.emplace_back("verdict");
+  table.header.insert(table.header.end(), {"verdict", "workers", "latency_mean", "latency_max"});
   for (const Run& run : runs) {
     const Row cells = identity.cells(run);
     const double step = run.timeline.step_seconds;
@@ -82,7 +82,9 @@ Table timeline_sheet(std::span<const Run> runs) {
                              fmt::format("{:.12g}", static_cast<double>(slice.arrivals) / step),
                              fmt::to_string(slice.peak_backlog), fmt::to_string(slice.peak_copies)});
       for (const std::uint64_t inits : slice.inits) row.emplace_back(fmt::to_string(inits));
-      row.push_back(verdict_cell(run));
+      row.insert(row.end(), {verdict_cell(run), slice.workers > 0 ? fmt::to_string(slice.workers) : ""});
+      for (const double latency : {slice.latency_mean, slice.latency_max})
+        row.emplace_back(latency > 0 && run.failure() == nullptr ? fmt::format("{:.6g}", latency) : "");
     }
   }
   if (table.rows.empty()) reject("no run has a timeline; only simulated runs do");

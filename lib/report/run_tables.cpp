@@ -136,7 +136,8 @@ Table many_runs_table(std::span<const Run> runs, const Metrics& metrics) {
   return table;
 }
 
-// A row for each step of each run that has several.
+}  // namespace
+
 Document step_tables(std::span<const Run> runs) {
   const Metrics metrics{"inits",          "calls",           "mean_batch_size", "max_worker_memory",
                         "max_gpu_memory", "max_connections", "cpu_load",        "gpu_load"};
@@ -158,8 +159,6 @@ Document step_tables(std::span<const Run> runs) {
   table.drop_empty_columns();
   return table.rows.empty() ? Document{} : Document{std::move(table)};
 }
-
-}  // namespace
 
 Metrics all_metrics_of(std::span<const Run> runs) {
   Metrics metrics(all_metrics.begin(), all_metrics.end());
@@ -202,8 +201,10 @@ Cell verdict_cell(const Run& run) {
 Cell mean_cell(const Run& run, MetricRef metric) {
   if (!run.figure(metric)) return {};
   if (!run.shows(metric)) return {"-", Tone::bad};
-  return {format_quantity(run.mean(metric), metric->unit),
-          run.source == Source::simulated ? Tone::plain : Tone::observed};
+  Cell cell(format_quantity(run.mean(metric), metric->unit),
+            run.source == Source::simulated ? Tone::plain : Tone::observed);
+  cell.value = run.mean(metric);
+  return cell;
 }
 
 const Run* published_twin(const Run& run) {

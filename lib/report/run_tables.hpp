@@ -22,7 +22,11 @@ Cell mean_cell(const Run& run, MetricRef metric);
 
 // For people. With no metrics given: the article's three, and for a job of the user's own, its costs.
 Document run_tables(std::span<const Run> runs, const Metrics& metrics = {});
+// A row for each step of each run that has several.
+Document step_tables(std::span<const Run> runs);
 // Where the figures come from, and which values are assumed.
+std::vector<std::string> origins_of(std::span<const Run> runs);
+std::vector<std::string> assumed_in(std::span<const Run> runs);
 Document run_origins(std::span<const Run> runs);
 // Findings and broken limits, then those.
 Document run_notes(std::span<const Run> runs);

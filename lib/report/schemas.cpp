@@ -84,6 +84,9 @@ Json plan_schema() {
                     {"code", typed("string")},
                     {"times_cold_start", typed("boolean")},
                     {"sized_for_cpu", typed("boolean")},
+                    {"asked", typed("object")},
+                    {"limits", list_of(typed("string"))},
+                    {"fixed_fleet", typed("boolean")},
                     {"lists_all", typed("boolean")},
                     {"notes", list_of(typed("string"))},
                     {"confirmed_seconds", typed("number")},
@@ -149,7 +152,7 @@ std::string result_schema() {
   }
   const Json timeline{{"type", "object"},
                       {"properties", {{"step", typed("number")}}},
-                      {"additionalProperties", list_of(typed("integer"))}};
+                      {"additionalProperties", list_of({{"type", {"number", "null"}}})}};
   const Json run = object_of(
       {{"name", typed("string")},
        {"source", {{"enum", source_names}}},

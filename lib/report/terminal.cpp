@@ -13,26 +13,6 @@ constexpr std::size_t gutter = 2;
 // Text is not squeezed narrower than this while the table can be split instead.
 constexpr std::size_t narrowest_text = 22;
 
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U; }
-
-std::vector<std::string> wrap(const std::string& text, std::size_t width) {
-  if (display_width(text) <= width) return {text};
-  std::vector<std::string> lines{""};
-  for (std::string word : split(text, ' ')) {
-    if (!lines.back().empty() && display_width(lines.back()) + 1 + display_width(word) > width)
-      lines.emplace_back();
-    while (display_width(word) > width) {
-      std::size_t cut = width;
-      while (cut > 1 && is_continuation(word[cut])) --cut;
-      lines.back() = word.substr(0, cut);
-      word.erase(0, cut);
-      lines.emplace_back();
-    }
-    lines.back() += (lines.back().empty() ? "" : " ") + word;
-  }
-  return lines;
-}
-
 class Terminal {
  public:
   explicit Terminal(bool colour) : colour_(colour) {}
@@ -41,13 +21,13 @@ class Terminal {
 
   void operator()(const Heading& heading) {
     begin_block(false);
-    for (const std::string& line : wrap(printable(heading.text), page_width))
+    for (const std::string& line : wrapped(printable(heading.text), page_width))
       text_ += paint(line, "1") + "\n";
   }
 
   void operator()(const Paragraph& paragraph) {
     begin_block(true);
-    for (const std::string& line : wrap(printable(paragraph.text), page_width))
+    for (const std::string& line : wrapped(printable(paragraph.text), page_width))
       text_ += paint(line, paragraph.tone) + "\n";
   }
 
@@ -128,8 +108,8 @@ class Terminal {
     std::vector<std::vector<std::string>> cells;
     std::size_t height = 1;
     for (const Column& column : columns) {
-      height =
-          std::max(height, cells.emplace_back(wrap(printable(row[column.index].text), column.width)).size());
+      height = std::max(height,
+                        cells.emplace_back(wrapped(printable(row[column.index].text), column.width)).size());
     }
     for (auto& lines : cells)
       lines.insert(is_header ? lines.begin() : lines.end(), height - lines.size(), "");

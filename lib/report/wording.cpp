@@ -41,15 +41,12 @@ std::string key_in_words(KeyRef key) {
 }
 
 std::string limit_in_words(const std::string& text) {
-  try {
-    const Limit limit = parse_limit(text, false);
-    const MetricRef metric = limit.metric;
-    return fmt::format("{}{} at {} {}", metric->plain_label(),
-                       metric.step() != nullptr ? " of " + *metric.step() : "",
-                       limit.at_most ? "most" : "least", format_quantity(limit.value, metric->unit));
-  } catch (const InputError&) {
-    return text;
-  }
+  const std::optional<Limit> limit = limit_in(text);
+  if (!limit) return text;
+  const MetricRef metric = limit->metric;
+  return fmt::format("{}{} at {} {}", metric->plain_label(),
+                     metric.step() != nullptr ? " of " + *metric.step() : "",
+                     limit->at_most ? "most" : "least", format_quantity(limit->value, metric->unit));
 }
 
 std::string step_in_words(const Scenario& scenario, StepName step) {
@@ -106,6 +103,16 @@ std::string fleet_in_brief(const Scenario& scenario) {
       counted(scenario.number("runner.threads"), "thread"));
 }
 
+std::string change_from(const Run& first, const Run& rival) {
+  const std::vector<StepName> steps = rival.scenario.steps();
+  for (const StepName step : steps.size() > 1 ? std::span(steps) : std::span<const StepName>()) {
+    const KeyRef key = KeyRef("strategy").of(step);
+    if (rival.scenario.value(key) != first.scenario.value(key))
+      return fmt::format("{} for {}", rival.scenario.text(key), *step);
+  }
+  return steps.size() > 1 ? "as above" : strategies_of(rival.scenario);
+}
+
 MetricRef price_metric(const Scenario& scenario) {
   return scenario.has("messages") ? MetricRef("cost") : MetricRef("monthly_cost");
 }
@@ -117,9 +124,10 @@ std::string price_in_words(const Run& run) {
                      run.scenario.has("messages") ? "run" : "month");
 }
 
-std::string listed(std::span<const std::string> items) {
-  return items.size() < 2 ? join(items)
-                          : fmt::format("{} and {}", join(items.first(items.size() - 1)), items.back());
+std::string listed(std::span<const std::string> items, std::string_view last_joint) {
+  return items.size() < 2
+             ? join(items)
+             : fmt::format("{} {} {}", join(items.first(items.size() - 1)), last_joint, items.back());
 }
 
 std::string capitalised(std::string text) {

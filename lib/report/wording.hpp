@@ -19,13 +19,16 @@ std::string fleet_in_words(const Scenario& scenario);
 // "4 × n1-standard-2, 12 threads".
 std::string fleet_in_brief(const Scenario& scenario);
 
+// A rival's strategy. In a pipeline, only one step's differs from that of the plan's first row.
+std::string change_from(const Run& first, const Run& rival);
+
 // A batch is priced by the run, and a stream by the month.
 MetricRef price_metric(const Scenario& scenario);
 // "$481 a month". Empty for a run that has no price to show.
 std::string price_in_words(const Run& run);
 
 // "a, b and c".
-std::string listed(std::span<const std::string> items);
+std::string listed(std::span<const std::string> items, std::string_view last_joint = "and");
 std::string capitalised(std::string text);
 
 }  // namespace initbench

@@ -64,6 +64,14 @@ void Limit::check_step(const Scenario& scenario) const {
     reject("limit {}: {}", quote(text), no_such_step(metric.step(), scenario));
 }
 
+std::optional<Limit> limit_in(std::string_view text) {
+  try {
+    return parse_limit(text, false);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 Limit parse_limit(std::string_view text, bool may_be_relative) {
   return within("limit " + quote(text), [&] {
     const std::size_t sign = text.find_first_of("<>");

@@ -23,5 +23,7 @@ struct Limit {
 };
 
 Limit parse_limit(std::string_view text, bool may_be_relative);
+// For the text in a result, which may be anything.
+std::optional<Limit> limit_in(std::string_view text);
 
 }  // namespace initbench

@@ -31,6 +31,9 @@ Json plan_record_to_json(const PlanRecord& record) {
             {"times_cold_start", record.times_cold_start},
             {"sized_for_cpu", record.sized_for_cpu}};
   if (record.confirmed_seconds) json["confirmed_seconds"] = json_number(*record.confirmed_seconds);
+  if (record.asked) json["asked"] = scenario_to_json(*record.asked);
+  if (!record.limits.empty()) json["limits"] = record.limits;
+  if (record.fixed_fleet) json["fixed_fleet"] = true;
   if (record.lists_all) json["lists_all"] = true;
   if (!record.notes.empty()) json["notes"] = record.notes;
   for (const Sensitivity& each : record.sensitivities) {
@@ -52,13 +55,17 @@ Json plan_record_to_json(const PlanRecord& record) {
 PlanRecord plan_record_from_json(const Json& json, const std::filesystem::path& folder) {
   check_members(json,
                 "language options code times_cold_start sized_for_cpu confirmed_seconds sensitivities "
-                "if_work_waits across_ranges lists_all notes");
+                "if_work_waits across_ranges lists_all notes asked limits fixed_fleet");
   PlanRecord record;
   record.instructions = {text_member(json, "language"), text_member(json, "options"),
                          text_member(json, "code")};
   record.confirmed_seconds = number_member(json, "confirmed_seconds");
   record.times_cold_start = flag_member(json, "times_cold_start");
   record.sized_for_cpu = flag_member(json, "sized_for_cpu");
+  if (json.contains("asked"))
+    record.asked = within("asked", [&] { return scenario_from_json(json["asked"], folder); });
+  for (const Json& limit : list_member(json, "limits")) record.limits.push_back(as_text(limit));
+  record.fixed_fleet = flag_member(json, "fixed_fleet");
   record.lists_all = flag_member(json, "lists_all");
   for (const Json& note : list_member(json, "notes")) record.notes.push_back(as_text(note));
   record.if_work_waits = alternative_member(json, "if_work_waits", folder);

@@ -38,6 +38,9 @@ struct RangeCheck {
 };
 
 struct PlanRecord {
+  std::optional<Scenario> asked;  // format 1 does not keep it
+  std::vector<std::string> limits;
+  bool fixed_fleet = false;
   Instructions instructions;
   std::optional<double> confirmed_seconds;  // of traffic after the warm-up
   std::vector<Sensitivity> sensitivities;

@@ -70,6 +70,16 @@ bool Run::passes() const {
          std::all_of(limits.begin(), limits.end(), [](const LimitCheck& each) { return each.held; });
 }
 
+Result joined(std::vector<Result> results) {
+  if (results.size() == 1) return std::move(results.front());
+  Result all;
+  for (Result& result : results) {
+    std::ranges::move(result.runs, std::back_inserter(all.runs));
+    all.partial = all.partial || result.partial;
+  }
+  return all;
+}
+
 std::vector<KeyRef> distinguishing_keys(std::span<const Run> runs) {
   std::vector<KeyRef> keys = keys_varying_within(runs, [](const Run&) { return std::string(); });
   if (std::find(keys.begin(), keys.end(), KeyRef("profile")) == keys.end()) return keys;

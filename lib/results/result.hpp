@@ -95,6 +95,9 @@ struct Result {
   const Run* winner() const { return recommended && recommended->passes() ? &*recommended : nullptr; }
 };
 
+// All their runs. One result stays as it is, and of several no plan is left.
+Result joined(std::vector<Result> results);
+
 // The settings that tell `runs` apart.
 std::vector<KeyRef> distinguishing_keys(std::span<const Run> runs);
 // Those that tell apart runs of the same name.

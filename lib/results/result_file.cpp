@@ -4,6 +4,7 @@
 
 #include "io/embedded.hpp"
 #include "results/format_1.hpp"
+#include "results/timeline_file.hpp"
 #include "scenario/profile.hpp"
 
 namespace initbench {
@@ -12,58 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_result_bytes = std::size_t{2} << 30;
-
-// Calls `visit` with the name of each series of a timeline, and a way to reach it in a slice.
-template <class Visit>
-void for_each_series(Visit&& visit) {
-  visit(
-      "arrivals", [](auto& slice) -> auto& { return slice.arrivals; });
-  visit(
-      "peak_backlog", [](auto& slice) -> auto& { return slice.peak_backlog; });
-  visit(
-      "peak_copies", [](auto& slice) -> auto& { return slice.peak_copies; });
-  for (std::size_t cause = 0; cause < cause_names.size(); ++cause) {
-    visit(
-        fmt::format("inits_{}", cause_names[cause]), [cause](auto& slice) -> auto& {
-          return slice.inits[cause];
-        });
-  }
-}
-
-Json timeline_to_json(const Timeline& timeline) {
-  Json json{{"step", json_number(timeline.step_seconds)}};
-  for_each_series([&](const std::string& name, auto&& series) {
-    std::vector<std::uint64_t> values;
-    for (const TimeSlice& slice : timeline.slices) values.push_back(series(slice));
-    const bool all_zero =
-        std::all_of(values.begin(), values.end(), [](std::uint64_t value) { return value == 0; });
-    if (!all_zero || name == "arrivals") json[name] = values;
-  });
-  return json;
-}
-
-std::size_t as_count(const Json& json) {
-  if (!json.is_number_unsigned()) reject("expected a whole number, not {}", quote(to_text(json)));
-  return json.get<std::size_t>();
-}
-
-Timeline timeline_from_json(const Json& json) {
-  Timeline timeline{as_number(required_member(json, "step")), {}};
-  if (timeline.step_seconds <= 0 || timeline.step_seconds > 1e10)
-    reject("step: it must be above 0, and under 300 years");
-  timeline.slices.resize(as_array(required_member(json, "arrivals")).size());
-  std::string known = "step";
-  for_each_series([&](const std::string& name, auto&& series) {
-    known += " " + name;
-    if (!json.contains(name)) return;
-    const Json& values = as_array(json[name]);
-    if (values.size() != timeline.slices.size()) reject("{}: it is not as long as arrivals", name);
-    for (std::size_t index = 0; index < values.size(); ++index)
-      series(timeline.slices[index]) = as_count(values[index]);
-  });
-  check_members(json, known);
-  return timeline;
-}
 
 void add_verdicts(const Run& run, Json& json) {
   json["findings"] = Json::array();

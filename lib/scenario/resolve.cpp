@@ -147,6 +147,14 @@ std::vector<KeyRef> assumed_keys(const Scenario& given, const Scenario& resolved
   return keys;
 }
 
+double call_seconds(const Scenario& resolved, StepName step, double messages) {
+  const double one = resolved.number(KeyRef("work.message_time").of(step));
+  const double most = resolved.number(KeyRef("work.batch_size").of(step), 1);
+  return most == 1 ? one
+                   : std::lerp(one, resolved.number(KeyRef("work.batch_time").of(step), most * one),
+                               (messages - 1) / (most - 1));
+}
+
 Scenario departures_from_profile(const Scenario& resolved) {
   Scenario given;
   // A profile file is not at hand where a result is read.

@@ -17,6 +17,9 @@ Scenario resolve(const Scenario& given, const Profile& profile);
 // The profile's assumed values that have an effect on this run.
 std::vector<KeyRef> assumed_keys(const Scenario& given, const Scenario& resolved, const Profile& profile);
 
+// The mean time of a step's call with so many messages.
+double call_seconds(const Scenario& resolved, StepName step, double messages);
+
 // The values that must be given with its profile to get `resolved` again.
 Scenario departures_from_profile(const Scenario& resolved);
 

@@ -248,7 +248,7 @@ class Engine {
       throw RunTooLarge("the job would run for more than 90 years; add workers or give it less work");
     pool_.evict(now);
     if (ledger_.slice_end() == now) {
-      ledger_.end_slice(bundler_.backlog(now).arrived, take_peak_backlog(now));
+      ledger_.end_slice(bundler_.backlog(now).arrived, take_peak_backlog(now), pool_.workers());
       ledger_.begin_slice();
     }
     if (ledger_.warmup_end() == now) ledger_.end_warmup(bill(now), work_so_far());
@@ -311,7 +311,7 @@ class Engine {
   }
 
   [[gnu::noinline]] Outcome close(Nanos now) {
-    ledger_.end_slice(ledger_.messages_settled(), take_peak_backlog(now));
+    ledger_.end_slice(ledger_.messages_settled(), take_peak_backlog(now), pool_.workers());
     const Nanos makespan = pool_.last_end();
     Outcome outcome = ledger_.close(makespan, bill(std::max(makespan, model_.traffic_end)), work_so_far());
     outcome.peak_workers = autoscaler_.peak_workers();

@@ -18,19 +18,25 @@ void Histogram::settle() {
   const std::span<const Nanos> latencies(pending_.data(), std::exchange(pending_count_, 0));
   std::array<std::uint32_t, std::tuple_size_v<decltype(pending_)>> buckets;
   __uint128_t sum = sum_;
-  Nanos most = max_;
+  Nanos most = recent_max_;
   for (std::size_t index = 0; index < latencies.size(); ++index) {
     buckets[index] = bucket_of(latencies[index]);
     sum += static_cast<std::uint64_t>(latencies[index]);
     most = std::max(most, latencies[index]);
   }
   sum_ = sum;
-  max_ = most;
+  recent_max_ = most;
+  max_ = std::max(max_, most);
   std::uint64_t* const counts = counts_.data();
   for (const std::uint32_t bucket : std::span(buckets).first(latencies.size())) ++counts[bucket];
 }
 
 std::uint64_t Histogram::count() const { return std::reduce(counts_.begin(), counts_.end()); }
+
+Histogram::Recent Histogram::take_recent() {
+  settle();
+  return {static_cast<double>(sum_ - std::exchange(sum_before_, sum_)), std::exchange(recent_max_, 0)};
+}
 
 void Histogram::merge(const Histogram& other, std::uint64_t times) {
   for (std::size_t bucket = 0; bucket <= bucket_of(other.max_); ++bucket)

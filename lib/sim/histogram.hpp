@@ -28,6 +28,13 @@ class Histogram {
     }
   }
 
+  // Of those that were added since the last call.
+  struct Recent {
+    double sum = 0;
+    Nanos most = 0;
+  };
+  Recent take_recent();
+
   // Call it before reading anything.
   void settle();
   // Counts each of `other`'s latencies `times` over.
@@ -56,7 +63,9 @@ class Histogram {
   std::array<Nanos, 256> pending_{};
   std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(std::size_t{64} << bits_per_doubling);
   __uint128_t sum_ = 0;
+  __uint128_t sum_before_ = 0;
   Nanos max_ = 0;
+  Nanos recent_max_ = 0;
 };
 
 }  // namespace initbench

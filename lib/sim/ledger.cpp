@@ -35,6 +35,10 @@ void Ledger::early_messages_done(std::span<const Nanos> arrivals, Nanos now, Nan
   const std::size_t warming = count_before(warmup_);
   if (warming > 0) {
     outcome_.warmup_latency_max = std::max(outcome_.warmup_latency_max, to_seconds(now - arrivals.front()));
+    recent_warming_.most = std::max(recent_warming_.most, now - arrivals.front());
+    __uint128_t sum = 0;
+    for (const Nanos arrival : arrivals.first(warming)) sum += static_cast<std::uint64_t>(now - arrival);
+    recent_warming_.sum += static_cast<double>(sum);
   }
   if (warming < arrivals.size()) latencies_.add(arrivals.subspan(warming), now);
 }
@@ -54,17 +58,22 @@ void Ledger::end_warmup(const Bill& bill, std::vector<StepWork> work) {
   for (StepTally& step : steps_) step.build_core_nanos = 0;
 }
 
-void Ledger::end_slice(std::uint64_t arrived, std::uint64_t peak_backlog) {
+void Ledger::end_slice(std::uint64_t arrived, std::uint64_t peak_backlog, std::uint32_t workers) {
   TimeSlice& slice = outcome_.timeline.back();
+  const Histogram::Recent timed = latencies_.take_recent();
+  const Histogram::Recent warming = std::exchange(recent_warming_, {});
+  slice.done = outcome_.messages - std::exchange(done_before_slice_, outcome_.messages);
+  slice.latency_mean = (timed.sum + warming.sum) /
+                       static_cast<double>(std::max<std::uint64_t>(slice.done, 1)) / nanos_per_second;
+  slice.latency_max = to_seconds(std::max(timed.most, warming.most));
+  slice.workers = model_.lifecycle.own_process ? static_cast<std::uint64_t>(live_instances_) : workers;
   slice.arrivals = arrived - arrived_before_slice_;
   slice.peak_backlog = peak_backlog;
   slice.peak_copies = std::exchange(slice_peak_copies_, live_copies_);
   arrived_before_slice_ = arrived;
   lag_.read(slice_end(), arrived, messages_settled());
   outcome_.peak_backlog = std::max(outcome_.peak_backlog, peak_backlog);
-  if (watch_ == nullptr) return;
-  latencies_.settle();
-  watch_(latencies_, false);
+  if (watch_ != nullptr) watch_(latencies_, false);
 }
 
 void Ledger::begin_slice() {
@@ -78,6 +87,12 @@ void Ledger::halve_timeline() {
     TimeSlice merged = slices[2 * index];
     const TimeSlice& next = slices[2 * index + 1];
     merged.arrivals += next.arrivals;
+    merged.workers = next.workers;
+    merged.done += next.done;
+    if (next.done > 0)
+      merged.latency_mean += (next.latency_mean - merged.latency_mean) * static_cast<double>(next.done) /
+                             static_cast<double>(merged.done);
+    merged.latency_max = std::max(merged.latency_max, next.latency_max);
     merged.peak_backlog = std::max(merged.peak_backlog, next.peak_backlog);
     merged.peak_copies = std::max(merged.peak_copies, next.peak_copies);
     for (std::size_t cause = 0; cause < merged.inits.size(); ++cause)

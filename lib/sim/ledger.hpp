@@ -76,7 +76,7 @@ class Ledger {
   Nanos warmup_end() const { return warmed_up_ ? never : warmup_; }
   void end_warmup(const Bill& bill, std::vector<StepWork> work);
   Nanos slice_end() const { return outcome_.slice_width * static_cast<Nanos>(outcome_.timeline.size()); }
-  void end_slice(std::uint64_t arrived, std::uint64_t peak_backlog);
+  void end_slice(std::uint64_t arrived, std::uint64_t peak_backlog, std::uint32_t workers);
   void begin_slice();
 
   Outcome close(Nanos makespan, const Bill& bill, const std::vector<StepWork>& work);
@@ -115,6 +115,8 @@ class Ledger {
   Nanos integrated_until_ = 0;
   double instance_nanos_ = 0;
   std::uint64_t arrived_before_slice_ = 0;
+  std::uint64_t done_before_slice_ = 0;
+  Histogram::Recent recent_warming_;
 };
 
 }  // namespace initbench

@@ -23,6 +23,11 @@ struct TimeSlice {
   std::uint64_t peak_backlog = 0;
   std::uint64_t peak_copies = 0;
   InitsByCause inits{};
+  std::uint64_t workers = 0;  // at its end; where instances are their own machines, those
+  // Of the messages that were done in it, those of the warm-up too. In seconds, and 0 if there were none.
+  double latency_mean = 0;
+  double latency_max = 0;
+  std::uint64_t done = 0;
 };
 
 // A stretch of one thread's time.

@@ -36,7 +36,9 @@ std::uint64_t Job::seed_of(std::size_t repeat) const {
 
 double Job::capacity() const { return Demand(model).capacity(model.scaling.max_workers); }
 
-double Job::memory_for_copies() const {
+double Job::memory_for_copies() const { return initbench::memory_for_copies(scenario); }
+
+double memory_for_copies(const Scenario& scenario) {
   if (!scenario.has("runner.memory_per_vcpu")) return INFINITY;
   const double memory = scenario.number("runner.vcpus") * scenario.number("runner.memory_per_vcpu");
   const double heap = std::max(memory * scenario.number("runner.heap_share"),

@@ -20,7 +20,6 @@ struct Job {
   std::uint64_t seed_of(std::size_t repeat) const;
   // With the most workers that it may have.
   double capacity() const;
-  // What a worker has left for copies; infinite if the profile does not say.
   double memory_for_copies() const;
   // The least memory that a worker must have, to have so much for copies.
   double memory_to_hold(double copies) const;
@@ -33,8 +32,10 @@ struct Job {
   std::vector<double> measure(const Outcome& outcome) const;
 };
 
-// From a resolved scenario.
+// These take a resolved scenario.
 Prices prices_of(const Scenario& scenario);
+// What a worker has left for copies; infinite if the profile does not say.
+double memory_for_copies(const Scenario& scenario);
 
 Job prepare_job(const Scenario& given, TrafficSource& source);
 // For a scenario that is already resolved, and whose assumed values do not matter.

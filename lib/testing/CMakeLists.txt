@@ -4,7 +4,7 @@ if(INITBENCH_FUZZ)
 else()
   add_library(fuzz OBJECT EXCLUDE_FROM_ALL fuzz.cpp)  # so that the linter sees it
 endif()
-target_link_libraries(fuzz PRIVATE logs report)
+target_link_libraries(fuzz PRIVATE logs page)
 
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
@@ -15,7 +15,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/*/tests/*.cpp ${PROJECT_SOURCE_DIR}/app/tests/*.cpp)
 add_executable(tests support.cpp ${sources})
 add_dependencies(tests initbench)
-target_link_libraries(tests PRIVATE live logs plan report)
+target_link_libraries(tests PRIVATE live logs page plan)
 target_compile_definitions(tests PRIVATE CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
   INITBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" INITBENCH_BINARY_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests themselves would triple their build and save nothing.

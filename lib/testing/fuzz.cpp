@@ -5,6 +5,7 @@
 
 #include "logs/log_counter.hpp"
 #include "logs/request_counter.hpp"
+#include "page/review.hpp"
 #include "report/comparison.hpp"
 #include "report/plan_report.hpp"
 #include "results/limits.hpp"
@@ -59,11 +60,11 @@ void results(std::string_view text) {
   }
   to_terminal(run_tables(result.runs), true);
   to_markdown(run_notes(result.runs));
-  if (result.plan) to_markdown(plan_tables(result));
-  if (result.plan) to_markdown(plan_conclusion(result));
+  if (result.plan) to_markdown(plan_document(result));
   to_csv(run_sheet(result.runs));
   const Pairing pairing = pair_runs(result.runs, result.runs);
-  to_html(comparison_output(pairing, {}).document(), "");
+  to_terminal(comparison_output(pairing, {}).document(), false);
+  review_page(std::array{Chapter{"", result}}, {});
 }
 
 void traffic(std::string_view text) {

@@ -13,13 +13,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import apache_beam as beam
-
 from .meters import ImportMeter
 from .user_code import UserCode
 
-PRELUDE = """import apache_beam as beam
-from initbench_agent.advised import steps
+PRELUDE = """from initbench_agent.advised import steps
 
 def build():
     return steps[{index}].build()
@@ -93,7 +90,7 @@ def unpickle(kind: type[Copy], index: int, made: Any, handler: Any) -> Copy:
 
 
 def load(advice: str, code: dict[str, Any], folder: Path) -> Any:
-    """What makes the step's transform. Its code is a module, because Beam copies a main script's globals."""
+    """The step's transform. Its code is a module, because Beam copies a main script's globals."""
     step = Step(code)
     steps.append(step)
     name = f"initbench_advice_{step.index}"
@@ -101,4 +98,4 @@ def load(advice: str, code: dict[str, Any], folder: Path) -> Any:
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     module = importlib.import_module(name)
-    return lambda: module.transform if hasattr(module, "transform") else beam.ParDo(module.MyFn())
+    return module.transform

@@ -52,7 +52,7 @@ def counts() -> list[dict[str, Any]]:
 
 
 def launch(steps: list[dict[str, Any]], folder: str) -> list[dict[str, Any]]:
-    stage = describe_stage([make() for make in load(steps, folder)])
+    stage = describe_stage(load(steps, folder))
     Path(folder, "stage").write_bytes(stage)
     return counts()
 

@@ -1,7 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "page/html.hpp"
+#include "page/sections.hpp"
 #include "report/doc_tables.hpp"
-#include "report/review.hpp"
 #include "report/trace_events.hpp"
 #include "study/run_jobs.hpp"
 #include "testing/support.hpp"
@@ -67,32 +68,6 @@ TEST_CASE("trace events put every bundle and build on a thread of its process") 
   CHECK(count("init") == run.mean("inits"));
   CHECK(count("process_name") == 2);
   for (const Json& event : events) CHECK((event["ph"] == "M" || (event["tid"] >= 1 && event["tid"] <= 3)));
-}
-
-TEST_CASE("the page opens in Chromium with no network, and fits a phone") {
-  if (!has_program("chromium")) return;
-  const Sandbox sandbox;
-  std::vector<Run> runs;
-  for (const char* settings : {"rate=1 strategy=lazy", "rate=50 strategy=lazy", "rate=50 strategy=shared"}) {
-    runs.push_back(simulated(fmt::format("duration=60 work.init_time=1 runner.threads=4 {}", settings)));
-    runs.back().name = hostile;
-  }
-  std::string page = review_page({.runs = runs}, {});
-  // The page forbids scripts, so the copy that reports on itself goes without that line.
-  const std::size_t policy = page.find("<meta http-equiv");
-  page.erase(policy, page.find('\n', policy) - policy);
-  sandbox.write("page.html", page + R"(<script>onload = () => {
-    document.documentElement.style.width = '375px';
-    const count = (selector) => document.querySelectorAll(selector).length;
-    document.title = `charts=${count('figure > svg')} injected=${count('img, [src], link')} ` +
-      `fetched=${performance.getEntriesByType('resource').length} overflows=${document.body.scrollWidth > 375}`;
-  }</script>)");
-  const std::string dom = sandbox.output_of(
-      "chromium --headless --disable-gpu --disable-background-networking --disable-component-update "
-      "--disable-sync --no-first-run "
-      "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile $( ((EUID)) || echo --no-sandbox) "
-      "--dump-dom \"file://$PWD/page.html\"");
-  CHECK_THAT(dom.substr(0, 600), says("<title>charts=5 injected=0 fetched=0 overflows=false</title>"));
 }
 
 }  // namespace

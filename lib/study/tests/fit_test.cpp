@@ -88,7 +88,8 @@ TEST_CASE("a long run is fitted on a stretch, and its residuals are those of all
   CHECK(commit_time == Approx(0.4).epsilon(0.03));
   CHECK(found.explains_data);
   CHECK(found.residuals.at(0).fitted ==
-        simulated(job + fmt::format("runner.workers=2 runner.commit_time={}", commit_time)).mean("bundles"));
+        simulated(job + fmt::format("repeat=2 runner.workers=2 runner.commit_time={}", commit_time))
+            .mean("bundles"));
 }
 
 }  // namespace
