@@ -38,7 +38,7 @@ bool passes_gate(const Pairing& pairing, std::span<const Limit> limits) {
   return passes;
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_compare(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const Metrics metrics = metrics_of(arguments);
   const std::vector<Limit> limits = limits_of(arguments, /*may_be_relative=*/true);
@@ -78,7 +78,7 @@ Command compare_command() {
           {"initbench compare results/article/published.json results/article/simulated.json",
            "initbench compare results/article/published.json results/article/simulated.json --limit "
            "'bundles<=+2%'"},
-          run};
+          do_compare};
 }
 
 }  // namespace initbench

@@ -12,7 +12,7 @@
 namespace initbench {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit do_fit(const Arguments& arguments) {
   const Format format = format_of(arguments);
   FitRequest request{joined(read_results(arguments.all("RESULT"))).runs, request_of(arguments).given, {}};
   if (request.observed.empty()) reject("the results have no runs to fit");
@@ -50,7 +50,7 @@ Command fit_command() {
           "Find the values that best explain observed results",
           options,
           {"initbench fit results/article/published.json --profile dataflow-2018 --free runner.commit_time"},
-          run};
+          do_fit};
 }
 
 }  // namespace initbench

@@ -37,7 +37,7 @@ LogOptions log_options(const Arguments& arguments, const Spelling& spelling) {
   return options;
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_import(const Arguments& arguments) {
   const std::vector<std::string> paths = arguments.all("LOG");
   Scenario given = request_of(arguments).given;
   std::vector<std::string> inputs = paths;
@@ -92,7 +92,7 @@ Command import_command() {
           options,
           {"initbench import scenarios/samples/probe.log -o measured.json",
            "initbench import scenarios/samples/requests.csv --init-column cold --instance-column instance"},
-          run};
+          do_import};
 }
 
 }  // namespace initbench

@@ -48,7 +48,7 @@ Scenario with_code_seen_from(const fs::path& file, Scenario scenario) {
   return scenario;
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_measure(const Arguments& arguments) {
   format_of(arguments);
   Request request = request_for(arguments);
   std::vector<std::string> inputs{arguments.one("TARGET")};
@@ -92,7 +92,7 @@ Command measure_command() {
           options,
           {"initbench measure scenarios/speller/speller.py:build --call correct --samples "
            "scenarios/speller/messages.jsonl -o job.json"},
-          run};
+          do_measure};
 }
 
 }  // namespace initbench

@@ -6,7 +6,7 @@
 namespace initbench {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit do_merge(const Arguments& arguments) {
   check_output_option(arguments, "-o", arguments.all("SLICE"));
   std::vector<Result> slices;
   for (const std::string& path : arguments.all("SLICE")) {
@@ -30,7 +30,7 @@ Command merge_command() {
           {"initbench run scenarios/article.json --shard 1/2 -o slice-1.json",
            "initbench run scenarios/article.json --shard 2/2 -o slice-2.json",
            "initbench merge slice-*.json -o sweep.json"},
-          run};
+          do_merge};
 }
 
 }  // namespace initbench

@@ -23,7 +23,7 @@ Request work_of(const Result& result) {
   return request;
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_plan(const Arguments& arguments) {
   const Format format = format_of(arguments);
   Request request =
       arguments.has("SCENARIO") ? read_scenario_or_result(arguments.one("SCENARIO"), work_of) : Request{};
@@ -70,7 +70,7 @@ Command plan_command() {
           {"initbench plan --rate 200 --init-time 20s --message-time 30ms --object-size 3GB",
            "initbench plan --rate 500 --message-time 20ms --cpu-fraction 0.05 --connections 1 --limit "
            "'max_connections<=50'"},
-          run};
+          do_plan};
 }
 
 }  // namespace initbench

@@ -4,7 +4,7 @@
 namespace initbench {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit do_profiles(const Arguments& arguments) {
   const Format format = format_of(arguments);
   if (arguments.has("NAME")) {
     print(profile_output(load_profile(exact_text(parse_value(*KeyRef("profile"), arguments.one("NAME"))))),
@@ -26,7 +26,7 @@ Command profiles_command() {
             .choices = built_in_profiles()},
            format_option()},
           {"initbench profiles dataflow-python", "initbench profiles"},
-          run};
+          do_profiles};
 }
 
 }  // namespace initbench

@@ -23,7 +23,7 @@ std::vector<std::string> generator_names() {
   return names;
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_reference(const Arguments& arguments) {
   const Format format = format_of(arguments);
   if (!arguments.has("WHAT")) {
     print({reference_document, key_table, scenario_schema}, format);
@@ -48,7 +48,7 @@ Command reference_command() {
             .choices = generator_names()},
            format_option()},
           {"initbench reference", "initbench reference scenario-schema"},
-          run};
+          do_reference};
 }
 
 }  // namespace initbench

@@ -44,7 +44,7 @@ std::vector<Limit> gate_of(const Request& request, const Arguments& arguments,
   return limits;
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_rehearse(const Arguments& arguments) {
   const Format format = format_of(arguments);
   bool is_plan = false;
   Request request = read_scenario_or_result(arguments.one("PLAN"), [&](const Result& result) {
@@ -99,9 +99,9 @@ Command rehearse_command() {
   options.insert(options.end(),
                  {limit_option("latency_p99<=2s"),
                   {"-o", "FILE", "Also write the measured run and its simulated twin, as JSON."}});
-  return {"rehearse", "Run a plan with your real objects on Beam's harness, beside its prediction",
-          options,    {"initbench rehearse plan.json --duration 60 -o rehearsal.json"},
-          run,        /*examples_stand_alone=*/false};
+  return {"rehearse",  "Run a plan with your real objects on Beam's harness, beside its prediction",
+          options,     {"initbench rehearse plan.json --duration 60 -o rehearsal.json"},
+          do_rehearse, /*examples_stand_alone=*/false};
 }
 
 }  // namespace initbench

@@ -46,7 +46,7 @@ std::string file_text(const Arguments& arguments, std::span<const Chapter> chapt
   reject("{}: its ending does not say what to write; use .md, .csv, .html or .svg", arguments.one("-o"));
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_report(const Arguments& arguments) {
   const Format format = format_of(arguments);
   if (arguments.has("--check") && !arguments.has("--update"))
     reject("--check: say which document to check, with --update DOC.md");
@@ -95,7 +95,7 @@ Command report_command() {
        format_option()},
       {"initbench report results/article/simulated.json -o report.html",
        "initbench report results/article/simulated.json --timeline -o timeline.csv"},
-      run};
+      do_report};
 }
 
 }  // namespace initbench

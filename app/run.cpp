@@ -63,7 +63,7 @@ std::vector<Job> prepare_jobs(const Workload& work, const Shard& shard) {
   return jobs;
 }
 
-Exit run(const Arguments& arguments) {
+Exit do_run(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const Metrics metrics = metrics_of(arguments);
   const unsigned threads = threads_of(arguments);
@@ -126,7 +126,7 @@ Command run_command() {
           {"initbench --rate 100 --duration 100",
            "initbench --rate 40 --duration 10m --init-time 20s --message-time 30ms --sweep strategy=all",
            "initbench run scenarios/article.json -o article.json"},
-          run};
+          do_run};
 }
 
 }  // namespace initbench

@@ -19,7 +19,8 @@ add_part(report study)
 add_part(page report pugixml::pugixml)
 
 # The engine's loops are a few turns long, and pairing its stores makes each wait for the slower.
-set_source_files_properties(sim/simulate.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
+set_source_files_properties(sim/simulate.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize"
+  SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(io SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_include_directories(study SYSTEM PRIVATE ${NLOPT_INCLUDE_DIR})
 target_compile_definitions(results PUBLIC INITBENCH_VERSION="${PROJECT_VERSION}")
@@ -36,4 +37,5 @@ add_custom_command(
           -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/io/embed.cmake
   DEPENDS ${embedded} io/embed.cmake
   VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)

@@ -62,25 +62,28 @@ compile() {
     { grep --line-buffered -v -e 'no work to do' -e 'Re-checking globbed' -e 'Built target' || true; } >&2
 }
 
-# Brings build/initbench up to date.
+# Brings build/initbench up to date, with all that `cmake --install build` needs.
 build_program() {
   need_build_packages
   if [[ ! -e $INITBENCH ]] || ! grep -qs 'CMAKE_BUILD_TYPE:STRING=Release' "$root/build/CMakeCache.txt"; then
     say "Building initbench; the first time takes a few minutes."
     configure "$root/build" -DCMAKE_BUILD_TYPE=Release
   fi
-  compile "$root/build" initbench || fail "The build failed."
+  compile "$root/build" all || fail "The build failed."
 }
 
-# conda_environment NAME PACKAGE...: prints the folder of an environment that has the packages.
+# conda_environment NAME PACKAGE...: prints the folder of an environment that has just those packages.
 conda_environment() {
   local folder=${INITBENCH_ENVIRONMENTS:-$root/build/environments}/$1 tool
   shift
-  if [[ ! -e $folder/conda-meta/history ]]; then
+  if [[ $(cat "$folder/asked-for" 2>/dev/null) != "$*" ]]; then
+    # Only what a conda tool has made is ever removed.
+    if [[ -e $folder/conda-meta ]]; then rm -rf "$folder"; fi
     tool=$(command -v micromamba mamba conda | head -n 1) || true
     [[ -n $tool ]] || fail "This needs micromamba, mamba or conda, to install from conda-forge: $*"
     say "Installing from conda-forge into $folder: $*"
     "$tool" create -y -q -p "$folder" -c conda-forge "$@" >&2 </dev/null || exit 2
+    echo "$*" >"$folder/asked-for"
   fi
   echo "$folder"
 }

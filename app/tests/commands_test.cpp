@@ -21,7 +21,7 @@ TEST_CASE("the default output is the article's table, with the published figures
   CHECK_THAT(Sandbox().output_of("initbench --rate 100 --duration 100 --threads 2"), !says("published"));
 }
 
-TEST_CASE("the same seed gives the same bytes whatever the number of threads") {
+TEST_CASE("the same seed gives the same bytes whatever the number of threads", "[threads]") {
   const Sandbox sandbox;
   const std::string one = sandbox.output_of(sweep + "--format json --jobs 1");
   CHECK(one == sandbox.output_of(sweep + "--format json --jobs 5 -o result.json"));
@@ -53,7 +53,7 @@ TEST_CASE("a trace may be gzipped and come from standard input, for a whole swee
   CHECK(result.runs.at(1).mean("messages") == 33'120);
 }
 
-TEST_CASE("limits make run, compare and plan into gates") {
+TEST_CASE("limits make run, compare and plan into gates", "[threads]") {
   const Sandbox sandbox;
   const std::string run = "initbench --rate 100 --duration 20 ";
   CHECK(sandbox.shell(run + "-o base.json --limit 'messages>=2000'").code == 0);
@@ -108,7 +108,7 @@ TEST_CASE("every command gives every format, and tables fit 100 columns with no 
   }
 }
 
-TEST_CASE("a terminal gets colour, unless NO_COLOR is set") {
+TEST_CASE("a terminal gets colour, unless NO_COLOR is set", "[threads]") {
   if (!can_run("script -qec true /dev/null")) return;  // a chroot may have no terminals
   const std::string on_terminal = "TERM=xterm script -qec 'initbench --rate 1 --duration 1' /dev/null";
   CHECK_THAT(Sandbox().output_of("NO_COLOR= " + on_terminal), says("\x1b["));
@@ -126,11 +126,12 @@ TEST_CASE("slices run by GNU parallel merge into exactly the whole") {
              says("different sweeps"));
 }
 
-TEST_CASE("Ctrl-C keeps the finished runs, marked as partial") {
+TEST_CASE("Ctrl-C keeps the finished runs, marked as partial", "[threads]") {
   const Sandbox sandbox;
+  // It is stopped by the CPU time that it has had, which a busy machine does not change.
   CHECK(sandbox
-            .shell("timeout --preserve-status --foreground -s INT 3 initbench --rate 1000 --repeat 1 --jobs "
-                   "1 --sweep duration=1,1y -o result.json")
+            .shell(R"sh(initbench --rate 1000 --repeat 1 --jobs 1 --sweep duration=1,1y -o result.json &
+      while [ -e /proc/$! ] && (($(cut -d' ' -f14 /proc/$!/stat) < 100)); do sleep 0.1; done; kill -INT $!; wait $!)sh")
             .code == 130);
   const Result result = read_result(sandbox.path("result.json"));
   CHECK(result.partial);

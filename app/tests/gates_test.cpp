@@ -73,8 +73,8 @@ TEST_CASE("a scenario's limits gate it, beside those on the command line") {
 
 TEST_CASE("a compare gate needs whole files, a partner for each run, and jobs that work") {
   const Sandbox sandbox;
-  const std::string sweep = "initbench --duration 9 --repeat 2 --sweep rate=";
-  sandbox.output_of(sweep + "1,2 -o two.json; " + sweep + "1,2,3 -o three.json; " + sweep +
+  const std::string swept_rates = "initbench --duration 9 --repeat 2 --sweep rate=";
+  sandbox.output_of(swept_rates + "1,2 -o two.json; " + swept_rates + "1,2,3 -o three.json; " + swept_rates +
                     "1,2 --shard 1/2 -o slice.json; " + works + "-o fine.json; " + out_of_memory +
                     "-o oom.json");
   sandbox.output_of(R"(sed 's/"runs":/"partial": true, &/' two.json >partial.json)");

@@ -123,7 +123,7 @@ TEST_CASE("measure reads a GPU from nvidia-smi") {
   CHECK(work.number("work.gpu_fraction") == 0.6);
 }
 
-TEST_CASE("code that raises, crashes or hangs gives its own error, and leaves nothing behind") {
+TEST_CASE("code that raises, crashes or hangs gives its own error, and leaves nothing behind", "[threads]") {
   const Bench bench;
   const std::array<std::array<std::string, 2>, 5> cases{{{"raises", "KeyError: 'missing'"},
                                                          {"crashes", "in crashes"},
@@ -136,8 +136,11 @@ TEST_CASE("code that raises, crashes or hangs gives its own error, and leaves no
     CHECK(finished.code == 2);
     CHECK_THAT(finished.err, says("really runs your code") && says(error));
   }
-  CHECK(bench.shell("timeout -s INT --preserve-status 3 " + Bench::command("Faulty --call hangs")).code ==
-        130);
+  CHECK(bench
+            .shell("before=$(wc -l <pids); TMPDIR=tmp " + Bench::command("Faulty --call hangs") +
+                   " & while [ -e /proc/$! ] && (($(wc -l <pids) == before)); do sleep 0.1; done; kill -INT "
+                   "$!; wait $!")
+            .code == 130);
   CHECK(bench.output_of("ls tmp; for pid in $(cat pids); do [ ! -e /proc/$pid ] || echo $pid; done").empty());
   CHECK(bench.shell("test -e job.json").code == 1);
 }

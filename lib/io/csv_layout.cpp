@@ -10,7 +10,7 @@
 namespace initbench {
 namespace {
 
-constexpr std::size_t lines_to_examine = 200;
+constexpr std::size_t lines_for_layout = 200;
 constexpr std::size_t max_columns = 2000;
 
 struct Line {
@@ -143,7 +143,7 @@ CsvLayout detect_csv_layout(std::string_view opening_text) {
   Input input("", opening_text);
   std::vector<std::string> texts;
   std::vector<std::uint64_t> lines_before{0};
-  while (texts.size() < lines_to_examine) {
+  while (texts.size() < lines_for_layout) {
     auto text = next_row_text(input);
     if (!text) break;
     texts.push_back(std::move(*text));

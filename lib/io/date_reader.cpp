@@ -14,7 +14,7 @@
 namespace initbench {
 namespace {
 
-constexpr std::int64_t second = 1'000'000'000;
+constexpr std::int64_t one_second = 1'000'000'000;
 constexpr std::int64_t seconds_per_day = 86'400;
 
 template <class Value>
@@ -67,7 +67,7 @@ int take_clock_field(std::string_view& text, int most) {
 std::int64_t take_seconds(std::string_view& text) {
   const int whole = take_clock_field(text, 60);
   const bool has_fraction = take_letter(text, '.') || take_letter(text, ',');
-  return whole * second + (has_fraction ? fraction_of(take_digits(text), second) : 0);
+  return whole * one_second + (has_fraction ? fraction_of(take_digits(text), one_second) : 0);
 }
 
 // Nanoseconds since midnight. Leaves the zone in `text`.
@@ -84,7 +84,7 @@ std::optional<std::int64_t> take_clock(std::string_view& text) {
     hour = hour % 12 + (contains("Pp", text.substr(0, 1)) ? 12 : 0);
     text = trim(text.substr(2));
   }
-  return (hour * 60 + minute) * (60 * second) + nanos;
+  return (hour * 60 + minute) * (60 * one_second) + nanos;
 }
 
 }  // namespace
@@ -96,7 +96,7 @@ std::int64_t fraction_of(std::string_view digits, std::int64_t unit) {
   std::int64_t value = 0;
   for (const char digit : digits) value = 10 * value + (digit - '0');
   const std::int64_t billionths = value * powers[powers.size() - 1 - digits.size()];
-  return unit == second ? billionths : billionths * unit / second;
+  return unit == one_second ? billionths : billionths * unit / one_second;
 }
 
 void DateReader::learn_from(std::string_view cell) {
@@ -162,7 +162,7 @@ std::optional<std::int64_t> DateReader::read_zone_seconds(std::string_view text)
     zone_text_ = cell;
   }
   if (!day_ || !zone_seconds_) return std::nullopt;
-  return (*day_ * seconds_per_day - *zone_seconds_) * second + *clock;
+  return (*day_ * seconds_per_day - *zone_seconds_) * one_second + *clock;
 }
 
 }  // namespace initbench

@@ -13,7 +13,7 @@ struct Chart {
   std::optional<Picture> (*draw)(const Result&, const Contest&);
 };
 
-constexpr std::array<Chart, 6> charts{{
+constexpr std::array<Chart, 6> all_charts{{
     {"counts", "two rates", [](const Result& result, const Contest&) { return counts_chart(result.runs); }},
     {"strategies", "two choices",
      [](const Result&, const Contest& contest) { return strategies_chart(contest); }},
@@ -33,19 +33,19 @@ constexpr std::array<Chart, 6> charts{{
 
 std::vector<std::string> chart_names() {
   std::vector<std::string> names;
-  names.reserve(charts.size());
-  for (const Chart& chart : charts) names.emplace_back(chart.name);
+  names.reserve(all_charts.size());
+  for (const Chart& chart : all_charts) names.emplace_back(chart.name);
   return names;
 }
 
 std::string chart_file(const Result& result, const std::string& name) {
   const std::vector<Contest> contests = contests_in(result);
-  for (const Chart& chart : charts) {
+  for (const Chart& chart : all_charts) {
     if (!name.empty() && name != chart.name) continue;
     for (const Contest& contest : contests) {
       if (const std::optional<Picture> picture = chart.draw(result, contest)) return standalone_svg(*picture);
       // It is of all the runs, so another contest would give no more.
-      if (&chart == charts.data()) break;
+      if (&chart == all_charts.data()) break;
     }
     if (!name.empty()) reject("these runs give no such chart: {} needs {}", name, chart.needs);
   }

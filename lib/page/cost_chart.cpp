@@ -7,8 +7,8 @@
 namespace initbench {
 namespace {
 
-constexpr double top = 52;
-constexpr double height = 220;
+constexpr double plot_top = 52;
+constexpr double plot_height = 220;
 // Labels are placed for a phone, and have all the more room on anything wider.
 constexpr double narrowest = 340;
 constexpr double letter_width = 7.6;
@@ -36,7 +36,7 @@ class Labels {
                  std::abs(place.middle - other.middle) < 12;
         };
         if (place.left < Panel::left * narrowest || place.right > narrowest ||
-            place.middle > top + height - 6 || std::ranges::any_of(taken_, overlaps))
+            place.middle > plot_top + plot_height - 6 || std::ranges::any_of(taken_, overlaps))
           continue;
         taken_.push_back(place);
         drawing_.text({spot.across, place.middle + 4}, words, style, after ? Anchor::start : Anchor::end,
@@ -85,15 +85,15 @@ std::optional<Picture> cost_chart(const Contest& contest) {
   drawing.text(
       {0, 14 + setting_height},
       fmt::format("{}{}", delay->label, includes_cold_start(first, delay) ? ", with the cold start" : ""));
-  Panel panel(drawing, top, height, Axis::fitting(prices, Unit::dollars),
+  Panel panel(drawing, plot_top, plot_height, Axis::fitting(prices, Unit::dollars),
               Axis::fitting(delays, Unit::seconds));
   panel.label_across();
   drawing.text({Panel::right, panel.bottom() + 34}, price->label, "", Anchor::end);
   if (most_delay) panel.draw_limit(*most_delay, "limit " + format_quantity(*most_delay, Unit::seconds));
   if (most_price) {
     const double across = panel.at(*most_price, 0).across;
-    drawing.line({across, top}, {across, panel.bottom()}, "limit");
-    drawing.text({across, top - 5}, "limit " + format_quantity(*most_price, Unit::dollars), "bad",
+    drawing.line({across, plot_top}, {across, panel.bottom()}, "limit");
+    drawing.text({across, plot_top - 5}, "limit " + format_quantity(*most_price, Unit::dollars), "bad",
                  Anchor::end, 12);
   }
 

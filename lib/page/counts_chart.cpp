@@ -3,7 +3,7 @@
 
 #include "page/charts.hpp"
 #include "page/drawing.hpp"
-#include "report/run_tables.hpp"
+#include "report/wording.hpp"
 
 namespace initbench {
 namespace {
@@ -27,7 +27,8 @@ std::vector<Series> series_by_rate(std::span<const Run> runs) {
   const auto add = [&](const Run& run) {
     std::vector<std::string> values;
     for (const KeyRef key : keys) {
-      if (run.source == Source::simulated) values.push_back(run.scenario.show(key));
+      if (run.source == Source::simulated)
+        values.push_back(fmt::format("{} {}", key_in_words(key), run.scenario.show(key)));
     }
     const std::string label = values.empty() ? std::string(run.source_name()) : join(values);
     auto series =

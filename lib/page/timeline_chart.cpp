@@ -11,7 +11,7 @@ namespace {
 
 constexpr double label_height = 20;
 constexpr double title_height = 28;
-constexpr double panel_height = 64;
+constexpr double strip_height = 64;
 constexpr std::size_t causes_on_a_line = 3;
 
 using Words = std::vector<std::pair<std::string, std::string>>;
@@ -73,12 +73,12 @@ class TimelineChart {
   Panel add_panel(const Words& title, Axis up) {
     drawing_.runs_of_text({0, down_ + 16}, title);
     const double top = down_ + title_height;
-    down_ = top + panel_height + 6;
+    down_ = top + strip_height + 6;
     if (const double warmup = run_.scenario.number("warmup"); warmup > 0)
       drawing_.box({Panel::left, top},
-                   {std::lerp(Panel::left, Panel::right, time_.share_of(warmup)), top + panel_height},
+                   {std::lerp(Panel::left, Panel::right, time_.share_of(warmup)), top + strip_height},
                    "wash");
-    return {drawing_, top, panel_height, time_, std::move(up)};
+    return {drawing_, top, strip_height, time_, std::move(up)};
   }
 
   void note(std::string_view name, Unit unit, std::span<const double> values) {
@@ -150,8 +150,8 @@ class TimelineChart {
     }
     const std::vector<double> totals = up_to(cause_names.size() - 1);
     Panel panel = add_panel(title, Axis::linear(std::ranges::max(totals), Unit::count));
-    for (auto cause = causes.rbegin(); cause != causes.rend(); ++cause)
-      draw_bars(panel, up_to(*cause), series_style(*cause));
+    std::ranges::reverse(causes);
+    for (const std::size_t cause : causes) draw_bars(panel, up_to(cause), series_style(cause));
     note("builds", Unit::count, totals);
     return panel;
   }

@@ -41,6 +41,7 @@ class Examiner {
     double processes;  // in the second case
     double gpus;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the comparison's own 0 for a pointer
     auto operator<=>(const Behaviour&) const = default;
   };
   // With how much of it there is.

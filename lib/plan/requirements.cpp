@@ -14,7 +14,7 @@ constexpr double most_in_warmup = 0.75;
 constexpr double short_traffic = 60'000;
 // Unless the user gives their number, seeds are as many as have so many messages between them.
 constexpr double messages_to_confirm = 4e6;
-constexpr double most_seeds = 10;
+constexpr double most_seeds_to_confirm = 10;
 
 Scenario completed(Scenario given) {
   if (!given.has("arrivals")) given.set("arrivals", std::string("poisson"));
@@ -199,7 +199,7 @@ Job Requirements::whole_job(const Trial& trial, Purpose purpose) const {
     scenario.set("seed", static_cast<double>(derive_seed(trial.job.seed_of(0), 0) >> 12));
     scenario.set("repeat", 1.0);
   } else if (!given_.has("repeat")) {
-    const double seeds = std::min(most_seeds, std::floor(messages_to_confirm / messages));
+    const double seeds = std::min(most_seeds_to_confirm, std::floor(messages_to_confirm / messages));
     scenario.set("repeat", std::max(1.0, seeds));
   }
   return prepare_job(scenario, *source_);

@@ -14,6 +14,7 @@ struct StepChoice {
   double batch_size;
   double batch_wait;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the comparison's own 0 for a pointer
   auto operator<=>(const StepChoice&) const = default;
 };
 

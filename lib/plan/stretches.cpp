@@ -8,8 +8,8 @@ namespace initbench {
 namespace {
 
 constexpr double most_bins = 200'000;
-constexpr double least_messages = 8000;
-constexpr double least_seconds = 10;
+constexpr double window_messages = 8000;
+constexpr double window_seconds = 10;
 constexpr double quiet_seconds = 60;
 // Traffic has woken if it is so many times what it just was, and chance does not explain it.
 constexpr double waking_ratio = 4;
@@ -36,8 +36,8 @@ std::vector<Stretch> windows_of(const Traffic& traffic, double warmup, double re
   double earlier = warmup;
   for (auto bin = static_cast<std::size_t>(warmup / width); bin < bins;) {
     Stretch window{static_cast<double>(bin) * width, 0, 0, false, earlier};
-    for (double least = least_seconds;
-         bin < bins && (window.stands_for < least_messages || window.seconds < least); ++bin) {
+    for (double least = window_seconds;
+         bin < bins && (window.stands_for < window_messages || window.seconds < least); ++bin) {
       if (wakes_at(bin)) {
         if (!window.just_woken) least = std::max(least, window.seconds + recovery);
         window.just_woken = true;

@@ -8,7 +8,7 @@
 namespace initbench {
 namespace {
 
-std::string escape(std::string_view plain) {
+std::string escape_markdown(std::string_view plain) {
   const std::string text = printable(plain);
   const auto in_word = [&](std::size_t index) {
     return index < text.size() && std::isalnum(static_cast<unsigned char>(text[index])) != 0;
@@ -31,15 +31,15 @@ std::string escape(std::string_view plain) {
 
 std::string draw_row(const Row& row) {
   std::string line = "|";
-  for (const Cell& cell : row) line += " " + escape(cell.text) + " |";
+  for (const Cell& cell : row) line += " " + escape_markdown(cell.text) + " |";
   return line + "\n";
 }
 
 struct Markdown {
   std::string operator()(const Heading& heading) const {
-    return fmt::format("{:#>{}} {}\n", "", heading.level, escape(heading.text));
+    return fmt::format("{:#>{}} {}\n", "", heading.level, escape_markdown(heading.text));
   }
-  std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + "\n"; }
+  std::string operator()(const Paragraph& paragraph) const { return escape_markdown(paragraph.text) + "\n"; }
   std::string operator()(const Picture& /*picture*/) const { return ""; }
 
   std::string operator()(const Code& code) const {

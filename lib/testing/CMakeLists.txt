@@ -13,7 +13,7 @@ if(NOT Catch2_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/*/tests/*.cpp ${PROJECT_SOURCE_DIR}/app/tests/*.cpp)
-add_executable(tests support.cpp ${sources})
+add_executable(tests EXCLUDE_FROM_ALL support.cpp ${sources})
 add_dependencies(tests initbench)
 target_link_libraries(tests PRIVATE live logs page plan)
 target_compile_definitions(tests PRIVATE CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
@@ -26,6 +26,10 @@ else()
   target_sources(tests PRIVATE main.cpp)
   target_link_libraries(tests PRIVATE Catch2::Catch2)
 endif()
+
+# In a few files, so that the cores share them.
+set_target_properties(tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(Catch)
 catch_discover_tests(tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: " TIMEOUT 900)

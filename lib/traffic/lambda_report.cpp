@@ -15,10 +15,10 @@ struct Wording {
   std::string_view memory_used;
 };
 
-constexpr Wording as_text{"REPORT RequestId:", "Duration:",    "Init Duration:",
-                          "Restore Duration:", "Memory Size:", "Max Memory Used:"};
-constexpr Wording as_json{"platform.report",   "durationMs",   "initDurationMs",
-                          "restoreDurationMs", "memorySizeMB", "maxMemoryUsedMB"};
+constexpr Wording text_wording{"REPORT RequestId:", "Duration:",    "Init Duration:",
+                               "Restore Duration:", "Memory Size:", "Max Memory Used:"};
+constexpr Wording json_wording{"platform.report",   "durationMs",   "initDurationMs",
+                               "restoreDurationMs", "memorySizeMB", "maxMemoryUsedMB"};
 
 // The number after the first `name`. Lambda writes the plain duration before the billed one.
 std::optional<double> field(std::string_view line, std::string_view name) {
@@ -33,9 +33,9 @@ std::optional<double> field(std::string_view line, std::string_view name) {
 }  // namespace
 
 std::optional<LambdaReport> read_lambda_report(std::string_view line) {
-  const bool is_text = contains(line, as_text.marker);
-  if (!is_text && !(contains(line, as_json.marker) && contains(line, "metrics"))) return std::nullopt;
-  const Wording& words = is_text ? as_text : as_json;
+  const bool is_text = contains(line, text_wording.marker);
+  if (!is_text && !(contains(line, json_wording.marker) && contains(line, "metrics"))) return std::nullopt;
+  const Wording& words = is_text ? text_wording : json_wording;
   const auto duration = field(line, words.duration);
   if (!duration) reject("Lambda's report is cut short: it has no duration");
   auto init = field(line, words.init);

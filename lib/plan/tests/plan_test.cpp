@@ -16,7 +16,7 @@ std::string options_for(const std::string& settings, const std::string& limits =
   return planned(settings, limits).plan->instructions.options;
 }
 
-TEST_CASE("with no limit, a plan still keeps up at 80% and fits the machine") {
+TEST_CASE("with no limit, a plan still keeps up at 80% and fits the machine", "[threads]") {
   const Result answer = planned(big_model + "runner.max_vcpus=4");
   REQUIRE(answer.winner() != nullptr);
   const Run& run = *answer.winner();
@@ -130,7 +130,7 @@ TEST_CASE("batches gather where that is cheaper, and must absorb a quarter more 
   CHECK(winner_for(job + "profile=flink-java").scenario.number("work.batch_size") == 1);
 }
 
-TEST_CASE("autoscaling is recommended only if it holds with its delays doubled") {
+TEST_CASE("autoscaling is recommended only if it holds with its delays doubled", "[threads]") {
   const auto job = [](int rise) {
     return fmt::format(
         R"(work.init_time=2 work.message_time=100ms work.object_size=1GB stages=[{{"duration":9000,"rate":5}},)"

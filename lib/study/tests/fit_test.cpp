@@ -48,7 +48,7 @@ TEST_CASE("a fit to three rates of a hidden runner predicts a fourth") {
   CHECK(observation_of(100, settings).mean("inits") == near(observation_of(100, hidden).mean("inits"), 0.15));
 }
 
-TEST_CASE("a fit says which keys the data cannot pin down, and when it fails") {
+TEST_CASE("a fit says which keys the data cannot pin down, and when it fails", "[threads]") {
   const std::string start = "runner.keys=4 runner.threads=4";
   const std::vector observed{observation_of(40, start + " work.message_time=2ms runner.commit_time=0.7")};
   const Fit result = fitted(observed, start, "runner.commit_time,runner.retry_delay");
