@@ -21,6 +21,8 @@ add_part(page report pugixml::pugixml)
 # The engine's loops are a few turns long, and pairing its stores makes each wait for the slower.
 set_source_files_properties(sim/simulate.cpp PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize"
   SKIP_UNITY_BUILD_INCLUSION ON)
+# So are those over a cell's digits.
+target_compile_options(io PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
 target_include_directories(io SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_include_directories(study SYSTEM PRIVATE ${NLOPT_INCLUDE_DIR})
 target_compile_definitions(results PUBLIC INITBENCH_VERSION="${PROJECT_VERSION}")

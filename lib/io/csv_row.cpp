@@ -35,7 +35,7 @@ bool CsvRow::split(std::string_view text) {
   return true;
 }
 
-bool CsvRow::split_quoted(std::string_view text) {
+[[gnu::noinline]] bool CsvRow::split_quoted(std::string_view text) {
   cells_.clear();
   unescaped_.clear();
   const auto matched = [](auto& context) {

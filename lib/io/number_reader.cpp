@@ -18,6 +18,20 @@ bool is_grouped(std::string_view number, char mark) {
   return std::all_of(groups.begin() + 1, groups.end(), [](const auto& group) { return group.size() == 3; });
 }
 
+std::optional<NumberReader::Decimal> decimal_in(std::string_view text) {
+  constexpr std::size_t most_digits = 19;
+  NumberReader::Decimal decimal;
+  std::size_t end = 0;
+  for (; end < text.size() && is_digit(text[end]); ++end)
+    decimal.whole = 10 * decimal.whole + static_cast<unsigned>(text[end] - '0');
+  if (end == 0 || end > most_digits || (end < text.size() && text[end] != '.')) return std::nullopt;
+  decimal.fraction = text.substr(std::min(end + 1, text.size()));
+  for (const char letter : decimal.fraction) {
+    if (!is_digit(letter)) return std::nullopt;
+  }
+  return decimal;
+}
+
 // The decimal mark that a cell proves, or 0.
 char proven_mark(std::string_view cell) {
   const std::size_t last = cell.find_last_of(".,");
@@ -47,9 +61,8 @@ NumberReader::NumberReader(const Sample& sample, char separator, std::string_vie
   if (points_over_commas != 0) mark_ = points_over_commas > 0 ? '.' : ',';
 }
 
-std::string_view NumberReader::normalise(std::string_view cell) {
-  const bool point_is_plain = mark_ == '.' || (mark_ == 0 && lone_point_is_decimal_);
-  const auto is_plain = [&](char letter) { return is_digit(letter) || (letter == '.' && point_is_plain); };
+[[gnu::noinline]] std::string_view NumberReader::normalise(std::string_view cell) {
+  const auto is_plain = [&](char letter) { return is_digit(letter) || (letter == '.' && point_is_plain()); };
   if (std::all_of(cell.begin(), cell.end(), is_plain)) return cell;
 
   storage_ = cell;
@@ -67,6 +80,15 @@ std::string_view NumberReader::normalise(std::string_view cell) {
   return storage_;
 }
 
-std::optional<double> NumberReader::read(std::string_view cell) { return to_number(normalise(cell)); }
+std::optional<NumberReader::Decimal> NumberReader::read_decimal(std::string_view cell) {
+  std::optional<Decimal> decimal = decimal_in(cell);
+  if (!decimal || (!decimal->fraction.empty() && !point_is_plain())) [[unlikely]]
+    decimal = decimal_in(normalise(cell));
+  return decimal;
+}
+
+[[gnu::noinline]] std::optional<double> NumberReader::read(std::string_view cell) {
+  return to_number(normalise(cell));
+}
 
 }  // namespace initbench

@@ -18,7 +18,16 @@ class NumberReader {
   std::string_view normalise(std::string_view cell);
   std::optional<double> read(std::string_view cell);
 
+  // Just digits, with or without a point: most cells, and all that a double would lose digits of.
+  struct Decimal {
+    std::uint64_t whole = 0;
+    std::string_view fraction;
+  };
+  std::optional<Decimal> read_decimal(std::string_view cell);
+
  private:
+  bool point_is_plain() const { return mark_ == '.' || (mark_ == 0 && lone_point_is_decimal_); }
+
   char mark_ = 0;  // 0 while unknown
   bool lone_point_is_decimal_;
   std::string storage_;

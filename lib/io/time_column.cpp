@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -153,24 +152,17 @@ std::string TimeColumn::describe(const Records& records) const {
   return fmt::format("{} in column {}", spelling_in_words(), parts_.names(records));
 }
 
-inline std::optional<std::int64_t> TimeColumn::read_number(std::string_view cell) {
-  const std::string_view text = numbers_.normalise(cell);
+[[gnu::flatten]] inline std::optional<std::int64_t> TimeColumn::read_number(std::string_view cell) {
   // A double would lose the microseconds of an epoch time.
-  std::uint64_t whole = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
-  const std::string_view rest(stop, text.data() + text.size());
-  const bool plain =
-      error == std::errc{} && unit_nanos_ <= time_units[0].nanos &&
-      (rest.empty() || (rest[0] == '.' && std::all_of(rest.begin() + 1, rest.end(), is_digit)));
-  const auto number = plain ? static_cast<double>(whole) : to_number(text);
+  const auto plain = unit_nanos_ <= time_units[0].nanos ? numbers_.read_decimal(cell) : std::nullopt;
+  const auto number = plain ? static_cast<double>(plain->whole) : numbers_.read(cell);
   if (!number) return std::nullopt;
   const double nanos = *number * static_cast<double>(unit_nanos_);
   if (nanos < (epoch_ ? earliest_epoch_nanos : 0) || nanos >= latest_nanos) return std::nullopt;
   // A spreadsheet's days hold no more than milliseconds.
   if (unit_nanos_ == time_units.back().nanos) return std::llround(nanos / 1e6) * 1'000'000;
   if (!plain) return std::llround(nanos);
-  return static_cast<std::int64_t>(whole) * unit_nanos_ +
-         (rest.empty() ? 0 : fraction_of(rest.substr(1), unit_nanos_));
+  return static_cast<std::int64_t>(plain->whole) * unit_nanos_ + fraction_of(plain->fraction, unit_nanos_);
 }
 
 std::optional<std::int64_t> TimeColumn::read_clock(std::string_view cell) {

@@ -157,9 +157,12 @@ class Engine {
     Instance& instance = instances_[id];
     const Op* const op = instance.op;
     tasks_.template end_op<used>(instance, now);
-    if (op == plain_exit_) [[likely]]
-      return finish_plainly(id, instance, now);
-    go_on(id, now);
+    if (op == plain_exit_) [[likely]] {
+      finish_plainly(id, instance, now);
+    } else {
+      go_on(id, now);
+    }
+    tasks_.template after_op<used>();
   }
 
   // Runs the instance, and then any that it wakes.

@@ -4,7 +4,8 @@ namespace initbench {
 
 Vcpus::Vcpus(const Model& model, bool used, Agenda& agenda)
     : cores_(model.fleet.cores),
-      vcpus_(model.fleet.vcpus),
+      slowdown_per_task_(1 / cores_),
+      slowdown_per_vcpu_(1 / model.fleet.vcpus),
       workers_(used ? model.scaling.max_workers : 0),
       locks_(used ? model.most_processes() : 0),
       agenda_(agenda) {}
@@ -35,53 +36,58 @@ void Vcpus::change_lock(Worker& worker, std::uint32_t process, Change&& change) 
     *std::find(worker.busy_locks.begin(), worker.busy_locks.end(), process) = worker.busy_locks.back();
     return worker.busy_locks.pop_back();
   }
-  share.set_slowdown(std::max(1.0, share.size() / cores_));
-  lock.due = lock.updated_at + share.time_until(share.first_finish());
+  share.set_slowdown(std::max(1.0, share.size() * slowdown_per_task_));
+  lock.due = finish_of(lock.updated_at + share.time_until(reading_of(share.first())), task_of(share.first()));
 }
 
-void Vcpus::set_timer(Worker& worker, bool has_timer) {
-  if (worker.tasks == 0) return;
+void Vcpus::task_left(Worker& worker) {
+  --worker.tasks;
+  worker.has_timer = false;
+  left_ = &worker;
+}
+
+[[gnu::flatten]] void Vcpus::set_timer(Worker& worker) {
   Share& natives = worker.natives;
-  natives.set_slowdown(std::max(1.0, worker.asked / vcpus_));
-  std::pair<double, InstanceId> first{INFINITY, 0};
-  if (natives.size() > 0) first = {natives.first_finish(), natives.first()};
-  for (const std::uint32_t process : worker.busy_locks)
-    first = std::min(first, {locks_[process].due, locks_[process].share.first()});
-  const Nanos finish = worker.updated_at + round_nanos(natives.time_until(first.first));
-  if (has_timer) {
-    agenda_.replace(worker.timed, first.second, finish);
+  natives.set_slowdown(std::max(1.0, worker.asked * slowdown_per_vcpu_));
+  Finish first = natives.first();
+  for (const std::uint32_t process : worker.busy_locks) first = lesser(first, locks_[process].due);
+  const Nanos finish = worker.updated_at + round_nanos(natives.time_until(reading_of(first)));
+  if (std::exchange(worker.has_timer, true)) {
+    agenda_.replace(worker.timed, task_of(first), finish);
   } else {
-    agenda_.add(first.second, finish);
+    agenda_.add(task_of(first), finish);
   }
-  worker.timed = first.second;
+  worker.timed = task_of(first);
 }
 
-void Vcpus::enter_lock(std::uint32_t index, std::uint32_t process, InstanceId id, double work, Nanos now) {
+[[gnu::flatten]] void Vcpus::enter_lock(std::uint32_t index, std::uint32_t process, InstanceId id,
+                                        double work, Nanos now) {
   Worker& worker = catch_up(index, now);
   change_lock(worker, process, [&](Share& share) { share.add(id, work); });
-  set_timer(worker, worker.tasks++ > 0);
+  ++worker.tasks;
+  set_timer(worker);
 }
 
-void Vcpus::leave_lock(std::uint32_t index, std::uint32_t process, Nanos now) {
+[[gnu::flatten]] void Vcpus::leave_lock(std::uint32_t index, std::uint32_t process, Nanos now) {
   Worker& worker = catch_up(index, now);
   change_lock(worker, process, [](Share& share) { share.remove_first(); });
-  --worker.tasks;
-  set_timer(worker, false);
+  task_left(worker);
 }
 
-void Vcpus::enter_native(std::uint32_t index, InstanceId id, double work, double cores, Nanos now) {
+[[gnu::flatten]] void Vcpus::enter_native(std::uint32_t index, InstanceId id, double work, double cores,
+                                          Nanos now) {
   Worker& worker = catch_up(index, now);
   worker.natives.add(id, work);
   worker.asked += cores;
-  set_timer(worker, worker.tasks++ > 0);
+  ++worker.tasks;
+  set_timer(worker);
 }
 
-void Vcpus::leave_native(std::uint32_t index, double cores, Nanos now) {
+[[gnu::flatten]] void Vcpus::leave_native(std::uint32_t index, double cores, Nanos now) {
   Worker& worker = catch_up(index, now);
   worker.natives.remove_first();
   worker.asked -= cores;
-  --worker.tasks;
-  set_timer(worker, false);
+  task_left(worker);
 }
 
 }  // namespace initbench

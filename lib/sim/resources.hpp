@@ -26,11 +26,12 @@ class EvenResources {
       return agenda_.add(id, pace(resource));
     }
     catch_up(resource, now);
-    const InstanceId timed = share.first();
+    const InstanceId timed = task_of(share.first());
     const double slowdown = share.slowdown();
     share.add(id, work);
     const Nanos finish = pace(resource);
-    if (share.first() != timed || share.slowdown() != slowdown) agenda_.replace(timed, share.first(), finish);
+    const InstanceId first = task_of(share.first());
+    if (first != timed || share.slowdown() != slowdown) agenda_.replace(timed, first, finish);
   }
 
   // The first task's timer has ended.
@@ -39,7 +40,7 @@ class EvenResources {
     resource.share.remove_first();
     if (resource.share.size() == 0) return;
     catch_up(resource, now);
-    agenda_.add(resource.share.first(), pace(resource));
+    agenda_.add(task_of(resource.share.first()), pace(resource));
   }
 
  private:
@@ -56,7 +57,7 @@ class EvenResources {
   Nanos pace(Resource& resource) const {
     Share& share = resource.share;
     share.set_slowdown(std::max(1.0, share.size() * slowdown_per_task_));
-    return resource.updated_at + round_nanos(share.time_until(share.first_finish()));
+    return resource.updated_at + round_nanos(share.time_until(reading_of(share.first())));
   }
 
   double slowdown_per_task_;
@@ -74,6 +75,11 @@ class Vcpus {
   void leave_lock(std::uint32_t index, std::uint32_t process, Nanos now);
   void enter_native(std::uint32_t index, InstanceId id, double work, double cores, Nanos now);
   void leave_native(std::uint32_t index, double cores, Nanos now);
+  // A task that leaves mostly enters again at once, so its worker has no timer until then, or until this.
+  void restore_timer() {
+    if (left_ != nullptr && !left_->has_timer && left_->tasks > 0) set_timer(*left_);
+    left_ = nullptr;
+  }
 
  private:
   struct Worker {
@@ -82,24 +88,28 @@ class Vcpus {
     double asked = 0;
     std::uint32_t tasks = 0;
     InstanceId timed = 0;
+    bool has_timer = false;
     std::vector<std::uint32_t> busy_locks;
   };
 
   struct Lock {
     Share share;
     double updated_at = 0;  // on its worker's clock, like `due`
-    double due = 0;
+    Finish due = 0;
   };
 
   Worker& catch_up(std::uint32_t index, Nanos now);
   template <class Change>
   void change_lock(Worker& worker, std::uint32_t process, Change&& change);
-  void set_timer(Worker& worker, bool has_timer);
+  void set_timer(Worker& worker);
+  void task_left(Worker& worker);
 
   double cores_;
-  double vcpus_;
+  double slowdown_per_task_;
+  double slowdown_per_vcpu_;
   std::vector<Worker> workers_;
   std::vector<Lock> locks_;
+  Worker* left_ = nullptr;
   Agenda& agenda_;
 };
 

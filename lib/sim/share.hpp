@@ -3,12 +3,26 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
+#include <bit>
 #include <vector>
 
 #include "sim/instance.hpp"
+#include "sim/tournament.hpp"
 
 namespace initbench {
+
+// A reading of a clock and a task, as one number that orders as they do. Choosing between two takes no
+// branch.
+using Finish = __uint128_t;
+
+// A double that is not negative orders as its bits do.
+inline Finish finish_of(double reading, InstanceId id) {
+  return Finish{std::bit_cast<std::uint64_t>(reading)} << 64 | id;
+}
+inline double reading_of(Finish finish) {
+  return std::bit_cast<double>(static_cast<std::uint64_t>(finish >> 64));
+}
+inline InstanceId task_of(Finish finish) { return static_cast<InstanceId>(finish); }
 
 class Share {
  public:
@@ -16,9 +30,8 @@ class Share {
   double clock() const { return clock_; }
   double slowdown() const { return slowdown_; }
 
-  // These are of the task that finishes first.
-  InstanceId first() const { return first_.second; }
-  double first_finish() const { return first_.first; }
+  // Of the task that finishes first. With none, it is later than any.
+  Finish first() const { return first_; }
 
   // The time until the clock shows `reading`, at the present pace.
   double time_until(double reading) const { return std::max(0.0, reading - clock_) * slowdown_; }
@@ -27,37 +40,35 @@ class Share {
   // Starting afresh keeps the clock small, and so precise.
   void restart() { clock_ = 0; }
   void set_slowdown(double slowdown) {
-    if (slowdown == slowdown_) return;
     slowdown_ = slowdown;
     speed_ = 1 / slowdown;
   }
 
   void add(InstanceId id, double work) {
-    Finish finish{clock_ + work, id};
-    if (size_++ == 0) {
-      first_ = finish;
-      return;
-    }
-    if (finish < first_) std::swap(finish, first_);
-    later_.push_back(finish);
+    const Finish finish = finish_of(clock_ + work, id);
+    const Finish other = first_ ^ finish ^ lesser(first_, finish);
+    first_ = lesser(first_, finish);
+    if (size_++ == 0) return;
+    later_.push_back(other);
     std::push_heap(later_.begin(), later_.end(), std::greater<>());
   }
 
   void remove_first() {
+    first_ = none;
     if (--size_ == 0) return;
+    first_ = later_.front();
     std::pop_heap(later_.begin(), later_.end(), std::greater<>());
-    first_ = later_.back();
     later_.pop_back();
   }
 
  private:
-  using Finish = std::pair<double, InstanceId>;
+  static constexpr Finish none = ~Finish{0};
 
+  Finish first_ = none;
   std::uint32_t size_ = 0;
   double clock_ = 0;
   double slowdown_ = 1;
   double speed_ = 1;
-  Finish first_;
   std::vector<Finish> later_;
 };
 

@@ -52,6 +52,12 @@ class Tasks {
     vcpus_.leave_lock(instance.worker, instance.lock, now);
   }
 
+  // Once the instance has gone as far as it can.
+  template <Features used>
+  void after_op() {
+    if (used.shared_resources && shares_vcpus_) vcpus_.restore_timer();
+  }
+
   // Tells the observer of a stretch that ends now, and of any step that ends with it.
   void observe_end(Activity::Kind kind, InstanceId id, Nanos now);
 

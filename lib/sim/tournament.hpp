@@ -9,6 +9,12 @@
 
 namespace initbench {
 
+// With no branch, which would be mispredicted half the time.
+template <class Entry>
+Entry lesser(Entry a, Entry b) {
+  return __builtin_expect_with_probability(b < a, 1, 0.5) ? b : a;
+}
+
 // Entries are whole numbers that order as their holders should, such as a time with an id in its last bits.
 template <class Entry>
 class Tournament {
@@ -46,8 +52,6 @@ class Tournament {
   }
 
  private:
-  static Entry lesser(Entry a, Entry b) { return __builtin_expect_with_probability(b < a, 1, 0.5) ? b : a; }
-
   Entry least_ = empty;
   std::size_t size_;
   int depth_;

@@ -69,12 +69,25 @@ bool RowArrivals::next_row() {
   row_ = *following_;
   following_ = reader_.next();
   issued_ += copies_;
-  copies_ = scale_ == 1 ? 1 : std::llround(++rows_ * scale_) - issued_;
+  copies_ = std::llround(++rows_ * scale_) - issued_;
   copy_ = 0;
   return true;
 }
 
+std::size_t RowArrivals::fill_as_they_are(std::span<Nanos> times, std::span<std::uint32_t> keys) {
+  const bool wants_keys = has_keys_ && !keys.empty();
+  const TraceRow* row = following_;
+  std::size_t count = 0;
+  for (; count < times.size() && row != nullptr && row->time <= end_; ++count, row = reader_.next()) {
+    times[count] = row->time - start_;
+    if (wants_keys) keys[count] = static_cast<std::uint32_t>(row->value);
+  }
+  following_ = row;
+  return count;
+}
+
 [[gnu::flatten]] std::size_t RowArrivals::fill(std::span<Nanos> times, std::span<std::uint32_t> keys) {
+  if (scale_ == 1) return fill_as_they_are(times, keys);
   for (std::size_t index = 0; index < times.size(); ++index, ++copy_) {
     while (copy_ == copies_) {
       if (!next_row()) return index;

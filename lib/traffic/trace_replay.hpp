@@ -25,6 +25,7 @@ class RowArrivals : public Arrivals {
   bool has_keys() const override { return has_keys_; }
 
  private:
+  std::size_t fill_as_they_are(std::span<Nanos> times, std::span<std::uint32_t> keys);
   bool next_row();
 
   Spool::Reader reader_;
