@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(initbench VERSION 0.1.0 LANGUAGES CXX
+project(initbench VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Find out where a streaming job should build its expensive object")
 
 option(INITBENCH_TESTS "Build the tests, if Catch2 is installed" ON)

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "scenario/resolve.hpp"
+#include "sim/key_bundler.hpp"
 
 namespace initbench {
 namespace {
@@ -19,15 +20,14 @@ std::vector<Json> arrivals_by_process(const Job& job) {
   const std::unique_ptr<Arrivals> arrivals = job.traffic.open(job.seed_of(0));
   Random key_random = random_for(job.seed_of(0), Stream::keys);
   std::vector<Nanos> times(4096);
-  std::vector<std::uint32_t> own_keys(times.size());
+  std::vector<std::uint32_t> own_keys(arrivals->has_keys() ? times.size() : 0);
+  std::vector<std::uint32_t> chosen(times.size());
   for (std::size_t count = times.size(), so_far = 0; count == times.size();) {
     count = arrivals->fill(times, own_keys);
-    for (std::size_t index = 0; index < count; ++index, ++so_far) {
-      const std::uint32_t key = keys == 0              ? 0
-                                : arrivals->has_keys() ? own_keys[index] % keys
-                                                       : key_random.below(keys);
-      lists[(keys == 0 ? so_far : key) % lists.size()].push_back({to_seconds(times[index]), key});
-    }
+    if (keys > 0) choose_keys(chosen, own_keys, keys, key_random);
+    for (std::size_t index = 0; index < count; ++index, ++so_far)
+      lists[(keys == 0 ? so_far : chosen[index]) % lists.size()].push_back(
+          {to_seconds(times[index]), chosen[index]});
   }
   return lists;
 }

@@ -94,24 +94,22 @@ std::optional<std::string> backlog_of(const BeamRun& beam, const Job& job) {
 
 // The measured run, with memory and connections as a burst would find them in the whole job: its ceilings,
 // corrected by how far the twin was off.
-Run scaled_to_whole(Run run, const Run& twin, const Job& whole, double share, double freed_on_worker) {
+Run scaled_to_whole(Run run, const Run& twin, const Job& whole, double share) {
   const Ceiling ceiling = ceiling_of(whole.model);
-  const auto scale = [&](MetricRef peak, MetricRef most, double planned, double parts, double besides) {
-    const double value = run.mean(peak) * (twin.mean(peak) > 0 ? planned / twin.mean(peak) : parts) + besides;
+  const auto scale = [&](MetricRef peak, MetricRef most, double planned, double parts) {
+    const double value = run.mean(peak) * (twin.mean(peak) > 0 ? planned / twin.mean(peak) : parts);
     for (const MetricRef metric : {peak, most}) run.set(metric, {value});
   };
   scale("peak_worker_memory", "max_worker_memory", ceiling.on_worker.bytes,
-        1 / (share * whole.model.fleet.workers), freed_on_worker);
-  scale("peak_connections", "max_connections", ceiling.in_job.connections, 1 / share, 0);
+        1 / (share * whole.model.fleet.workers));
+  scale("peak_connections", "max_connections", ceiling.in_job.connections, 1 / share);
   return run;
 }
 
 void judge(Run& run, const Run& twin, const Job& whole, double share, double freed_bytes) {
   const double of_worker = share * whole.model.fleet.workers;
-  Run scaled = scaled_to_whole(run, twin, whole, share, freed_bytes / of_worker);
-  // The room for copies already allows for freed memory, through import_size.
-  if (const double needed = scaled.mean("max_worker_memory") - freed_bytes / of_worker;
-      needed > whole.memory_for_copies()) {
+  Run scaled = scaled_to_whole(run, twin, whole, share);
+  if (const double needed = scaled.mean("max_worker_memory"); needed > whole.memory_for_copies()) {
     const double seen = run.mean("peak_worker_memory") / of_worker;
     run.findings.push_back(
         {seen <= whole.memory_for_copies() ? FindingCode("burst_memory") : FindingCode("out_of_memory"),
@@ -120,6 +118,9 @@ void judge(Run& run, const Run& twin, const Job& whole, double share, double fre
                      format_quantity(whole.memory_for_copies(), Unit::bytes))});
   }
   scaled.findings = run.findings;
+  // The room for copies allows for freed memory through import_size, but a limit does not.
+  for (const MetricRef metric : {MetricRef("peak_worker_memory"), MetricRef("max_worker_memory")})
+    scaled.set(metric, {scaled.mean(metric) + freed_bytes / of_worker});
   for (const Limit& limit : whole.limits) {
     run.limits.push_back(
         scaled.figure(limit.metric) || scaled.failure() != nullptr

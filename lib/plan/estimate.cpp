@@ -9,7 +9,7 @@
 namespace initbench {
 namespace {
 
-// A part of more messages than this is run on fewer workers, if it can be.
+// An excerpt of more messages than this is run on fewer workers, if it can be.
 constexpr double affordable_messages = 40'000;
 // With fewer, they would even out each other's load much less than the whole fleet does.
 constexpr double least_processes = 16;
@@ -38,14 +38,14 @@ double thin_fleet(Scenario& scenario, const Job& whole, double messages) {
   return workers / all;
 }
 
-void add_weighted(Outcome& total, const Outcome& part, double weight, double seconds) {
+void add_weighted(Outcome& total, const Outcome& excerpt, double weight, double seconds) {
   const auto timed = [&](double Bill::*member) {
-    return weight * (part.bill.*member - part.warmup_bill.*member);
+    return weight * (excerpt.bill.*member - excerpt.warmup_bill.*member);
   };
   for (const auto member : {&Bill::worker_seconds, &Bill::provisioned_busy_seconds, &Bill::bundles})
     total.bill.*member += timed(member);
-  total.mean_busy_cores += weight * part.mean_busy_cores * seconds;
-  total.mean_busy_gpus += weight * part.mean_busy_gpus * seconds;
+  total.mean_busy_cores += weight * excerpt.mean_busy_cores * seconds;
+  total.mean_busy_gpus += weight * excerpt.mean_busy_gpus * seconds;
 }
 
 bool replaces_lost_copies(const Outcome& outcome) {
@@ -61,9 +61,9 @@ bool Estimator::meets_cold_start(const Job& job, Period period) const {
          std::ranges::any_of(stretches_, &Stretch::just_woken);
 }
 
-std::vector<Estimator::Part> Estimator::parts_for(const Job& job, Period period, Builds builds) const {
+std::vector<Estimator::Excerpt> Estimator::excerpts_for(const Job& job, Period period, Builds builds) const {
   const double timed = period.end - period.warmup;
-  const Part all{0, period.warmup, timed, std::nullopt, builds == Builds::free};
+  const Excerpt all{0, period.warmup, timed, std::nullopt, builds == Builds::free};
   const bool steady = job.scenario.has("rate");
   if (!steady && stretches_.empty()) return {all};
 
@@ -72,33 +72,33 @@ std::vector<Estimator::Part> Estimator::parts_for(const Job& job, Period period,
   const double fill =
       std::max(seconds_to_fill(job.model, rate), job.model.scaling.initial_threads > 0 ? settle : 0);
   const double enough = seconds_to_time(job.model, rate, Purpose::search);
-  std::vector<Part> parts;
+  std::vector<Excerpt> excerpts;
   if (builds != Builds::free && period.warmup < settle) {
     if (settle + enough >= period.end) return {all};
-    parts.push_back({0, period.warmup, settle - period.warmup, std::nullopt, false});
+    excerpts.push_back({0, period.warmup, settle - period.warmup, std::nullopt, false});
   }
   if (steady) {
     const bool real = builds == Builds::real;
-    parts.push_back({0, real ? settle : fill, std::min(timed, enough), rate * timed, !real});
+    excerpts.push_back({0, real ? settle : fill, std::min(timed, enough), rate * timed, !real});
   }
   for (const Stretch& stretch : stretches_) {
     const bool real = builds == Builds::real || (builds != Builds::free && stretch.just_woken);
     const double warmup = std::min(stretch.from, real ? std::max(settle, stretch.earlier) : fill);
     const double seconds = std::max(stretch.seconds, seconds_to_time(job.model, INFINITY, Purpose::search));
-    parts.push_back({stretch.from - warmup, warmup, std::min(seconds, period.end - stretch.from),
-                     stretch.stands_for, !real});
+    excerpts.push_back({stretch.from - warmup, warmup, std::min(seconds, period.end - stretch.from),
+                        stretch.stands_for, !real});
   }
   // A job that loses mostly does so where it builds.
-  std::ranges::stable_sort(parts, {}, &Part::builds_are_free);
-  return parts;
+  std::ranges::stable_sort(excerpts, {}, &Excerpt::builds_are_free);
+  return excerpts;
 }
 
-Job Estimator::job_for(const Job& whole, const Part& part) const {
+Job Estimator::job_for(const Job& whole, const Excerpt& excerpt) const {
   Scenario scenario = whole.scenario;
-  cut_traffic(scenario, part.from, part.warmup + part.seconds);
-  scenario.set("warmup", part.warmup);
+  cut_traffic(scenario, excerpt.from, excerpt.warmup + excerpt.seconds);
+  scenario.set("warmup", excerpt.warmup);
   for (std::size_t index = 0; const StepName step : scenario.steps()) {
-    if (!part.builds_are_free || is_built_constantly(whole.model, whole.model.steps[index++])) continue;
+    if (!excerpt.builds_are_free || is_built_constantly(whole.model, whole.model.steps[index++])) continue;
     for (const KeyRef key : {KeyRef("work.init_time"), KeyRef("work.load_time")})
       scenario.set(key.of(step), 0.0);
   }
@@ -117,31 +117,32 @@ Estimate Estimator::estimate_batch(const Job& job, const Execution& execution) c
       std::min(share * messages, std::max(affordable_messages, batch_messages_for_thread * threads)));
   scenario.set("messages", taken);
   scenario.set("scale", 1.0);
-  const Outcome part = simulate_job(job_from(std::move(scenario), *source_), search_seed(job, 0), execution);
+  const Outcome excerpt =
+      simulate_job(job_from(std::move(scenario), *source_), search_seed(job, 0), execution);
   Estimate estimate;
-  add_weighted(estimate.outcome, part, messages / taken, 0);
-  estimate.outcome.makespan = part.makespan + std::max(0.0, messages - taken / share) / job.capacity();
+  add_weighted(estimate.outcome, excerpt, messages / taken, 0);
+  estimate.outcome.makespan = excerpt.makespan + std::max(0.0, messages - taken / share) / job.capacity();
   return estimate;
 }
 
 Estimate Estimator::estimate(const Job& job, Period period, Builds builds, std::span<const Limit> limits,
                              const Execution& execution) const {
   if (job.traffic.span() == 0) return estimate_batch(job, execution);
-  const std::vector<Part> parts = parts_for(job, period, builds);
+  const std::vector<Excerpt> excerpts = excerpts_for(job, period, builds);
   const double expected = job.scenario.has("rate") ? job.traffic.mean_rate() * (period.end - period.warmup)
                                                    : job.traffic.messages();
   Estimate estimate;
   estimate.builds_again = job.model.lifecycle.own_process;
   Histogram all;
   std::size_t runs = 0;
-  for (const Part& part : parts) {
-    Job own = job_for(job, part);
+  for (const Excerpt& excerpt : excerpts) {
+    Job own = job_for(job, excerpt);
     const double messages = own.traffic.messages() - own.traffic.messages_before(own.model.warmup);
     if (messages <= 0) continue;
     const double seeds =
-        parts.size() > 1 ? 1 : std::clamp(std::round(least_messages / messages), 1.0, most_seeds);
+        excerpts.size() > 1 ? 1 : std::clamp(std::round(least_messages / messages), 1.0, most_seeds);
     const double weight =
-        part.stands_for.value_or(messages * job.model.fleet.workers / own.model.fleet.workers) / messages /
+        excerpt.stands_for.value_or(messages * job.model.fleet.workers / own.model.fleet.workers) / messages /
         seeds;
     const auto times = static_cast<std::uint64_t>(std::ceil(fineness * weight));
     own.watch = [&](const Histogram& latencies, bool last) {
@@ -153,7 +154,8 @@ Estimate Estimator::estimate(const Job& job, Period period, Builds builds, std::
         const Outcome outcome = simulate_job(own, search_seed(job, runs++), execution);
         // By the messages that really came, so that their chance leaves no mark on the load.
         const double luck = std::max(1.0, static_cast<double>(outcome.timed_messages)) / messages;
-        add_weighted(estimate.outcome, outcome, weight / luck, part.seconds / (period.end - period.warmup));
+        add_weighted(estimate.outcome, outcome, weight / luck,
+                     excerpt.seconds / (period.end - period.warmup));
         estimate.builds_again = estimate.builds_again || replaces_lost_copies(outcome);
       } catch (const TrialLost& lost) {
         return {*lost.so_far, true};

@@ -35,7 +35,7 @@ class Estimator {
   bool meets_cold_start(const Job& job, Period period) const;
 
  private:
-  struct Part {
+  struct Excerpt {
     double from;  // of its own warm-up
     double warmup;
     double seconds;
@@ -43,8 +43,8 @@ class Estimator {
     bool builds_are_free;
   };
 
-  std::vector<Part> parts_for(const Job& job, Period period, Builds builds) const;
-  Job job_for(const Job& whole, const Part& part) const;
+  std::vector<Excerpt> excerpts_for(const Job& job, Period period, Builds builds) const;
+  Job job_for(const Job& whole, const Excerpt& excerpt) const;
   Estimate estimate_batch(const Job& job, const Execution& execution) const;
 
   std::vector<Stretch> stretches_;

@@ -26,12 +26,12 @@ bool is_batch(const Trial& trial) { return trial.job.traffic.span() == 0; }
 
 }  // namespace
 
-Examiner::Sized Examiner::behaviour_of(const Trial& trial, Stage stage) {
+Examiner::Sized Examiner::behaviour_of(const Trial& trial, Check check) {
   const SetUp& set_up = trial.set_up;
   const Layout& layout = *set_up.layout;
   const Model& model = trial.job.model;
-  Behaviour behaviour{stage, set_up.steps, set_up.threads, layout.vcpus, layout.processes, layout.gpus};
-  const bool builds_are_free = stage <= Stage::surge;
+  Behaviour behaviour{check, set_up.steps, set_up.threads, layout.vcpus, layout.processes, layout.gpus};
+  const bool builds_are_free = check <= Check::surge;
   bool shares_worker = false;
   for (std::size_t index = 0; index < model.steps.size(); ++index) {
     const Step& step = model.steps[index];
@@ -72,19 +72,19 @@ void Examiner::note_if_too_small(const Trial& trial, const Sized& sized) {
     too_small_[roughly(sized.first)] = {trial.wants_more() ? sized.second : INFINITY, trial.misses};
 }
 
-const Estimate* Examiner::pass(Trial& trial, Stage stage, Builds builds) {
-  const Sized sized = behaviour_of(trial, stage);
+const Estimate* Examiner::pass(Trial& trial, Check check, Builds builds) {
+  const Sized sized = behaviour_of(trial, check);
   if (is_known_too_small(trial, sized)) return nullptr;
   const Job& job = trial.job;
   auto known = estimates_.find(sized);
   try {
     if (known == estimates_.end()) {
-      const double surge = stage == Stage::surge ? 1 / max_load : 1;
+      const double surge = check == Check::surge ? 1 / max_load : 1;
       known = estimates_.emplace(sized, requirements_.estimate(job, builds, surge, true, execution_)).first;
     }
     Run run = run_from(known->second, job, requirements_.period_of(job, Purpose::confirm));
     trial.misses = requirements_.judge().of_estimate(job, run, caution_.allowed);
-    if (stage == Stage::surge) {
+    if (check == Check::surge) {
       for (Miss& miss : trial.misses) miss.text = "with a quarter more traffic, " + miss.text;
     } else {
       trial.run = std::move(run);
@@ -94,14 +94,14 @@ const Estimate* Examiner::pass(Trial& trial, Stage stage, Builds builds) {
     trial.misses = {{{"keeping up", error.what()}, 1e12, true}};
   }
   // Where instances are their own machines, the count helps only with builds.
-  const bool count_helps = stage > Stage::surge || !job.model.lifecycle.own_process;
+  const bool count_helps = check > Check::surge || !job.model.lifecycle.own_process;
   for (Miss& miss : trial.misses) miss.eased_by_more = miss.eased_by_more && count_helps;
   note_if_too_small(trial, sized);
   return trial.misses.empty() ? &known->second : nullptr;
 }
 
 void Examiner::pass_whole_run(Trial& trial) {
-  const Sized sized = behaviour_of(trial, Stage::whole_run);
+  const Sized sized = behaviour_of(trial, Check::whole_run);
   if (is_known_too_small(trial, sized)) return;
   if (const auto known = std::ranges::find(whole_runs_, trial.set_up, &Trial::set_up);
       known != whole_runs_.end()) {
@@ -117,28 +117,28 @@ void Examiner::examine(Trial& trial) {
   const Judge& judge = requirements_.judge();
   trial.misses = judge.before_run(trial.job);
   if (!trial.misses.empty()) return;
-  for (const Stage stage : {Stage::real_builds, Stage::whole_run}) {
-    if (is_known_too_small(trial, behaviour_of(trial, stage))) return;
+  for (const Check check : {Check::real_builds, Check::whole_run}) {
+    if (is_known_too_small(trial, behaviour_of(trial, check))) return;
   }
   bool builds_again = true;
   if (!is_batch(trial)) {
-    const Estimate* steady = pass(trial, Stage::free_builds, Builds::free);
+    const Estimate* steady = pass(trial, Check::free_builds, Builds::free);
     if (steady == nullptr) return;
     const bool leans_on_batches = takes_batches(trial.job.model) && busiest_load(*trial.run) > max_load;
-    if (leans_on_batches && judge.limits_latency() && pass(trial, Stage::surge, Builds::free) == nullptr)
+    if (leans_on_batches && judge.limits_latency() && pass(trial, Check::surge, Builds::free) == nullptr)
       return;
     builds_again = steady->builds_again || caution_.builds_matter;
   }
   if (judge.needs_whole_run(trial.job) || caution_.distrusted.contains(strategies_in(trial)))
     return pass_whole_run(trial);
   if (builds_again || requirements_.meets_cold_start(trial.job))
-    pass(trial, Stage::real_builds, builds_again ? Builds::real : Builds::real_where_needed);
+    pass(trial, Check::real_builds, builds_again ? Builds::real : Builds::real_where_needed);
 }
 
 void Examiner::reject(const Trial& estimated, double excess) {
   Trial missed = estimated;
   missed.misses = {{{"the limits", "misses a limit on all of the traffic"}, excess, true}};
-  note_if_too_small(missed, behaviour_of(missed, Stage::whole_run));
+  note_if_too_small(missed, behaviour_of(missed, Check::whole_run));
   if (excess > near_miss) {
     if (std::exchange(caution_.builds_matter, true)) caution_.distrusted.insert(strategies_in(missed));
     return;
@@ -152,7 +152,7 @@ void Examiner::reject(const Trial& estimated, double excess) {
   }
   if (!missed.job.model.lifecycle.own_process)
     note_if_too_small(missed,
-                      behaviour_of(missed, is_batch(missed) ? Stage::real_builds : Stage::free_builds));
+                      behaviour_of(missed, is_batch(missed) ? Check::real_builds : Check::free_builds));
 }
 
 Run Examiner::estimate_to_the_end(const Trial& trial) const {

@@ -31,10 +31,10 @@ class Examiner {
   Run estimate_to_the_end(const Trial& trial) const;
 
  private:
-  enum class Stage : std::uint8_t { free_builds, surge, real_builds, whole_run };
+  enum class Check : std::uint8_t { free_builds, surge, real_builds, whole_run };
 
   struct Behaviour {
-    Stage stage;
+    Check check;
     Recipe steps;
     double threads;
     double vcpus;      // of a process; or of a worker, if its processes share anything
@@ -47,10 +47,10 @@ class Examiner {
   // With how much of it there is.
   using Sized = std::pair<Behaviour, double>;
 
-  static Sized behaviour_of(const Trial& trial, Stage stage);
+  static Sized behaviour_of(const Trial& trial, Check check);
   static Behaviour roughly(Behaviour behaviour);
   // Returns null if the trial misses.
-  const Estimate* pass(Trial& trial, Stage stage, Builds builds);
+  const Estimate* pass(Trial& trial, Check check, Builds builds);
   void pass_whole_run(Trial& trial);
   bool is_known_too_small(Trial& trial, const Sized& sized) const;
   void note_if_too_small(const Trial& trial, const Sized& sized);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "plan/layouts.hpp"
 #include "study/job.hpp"

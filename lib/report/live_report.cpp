@@ -86,12 +86,14 @@ Document rehearsal_document(const Run& measured, const Run& twin, std::span<cons
   Table table{{"", "measured", "predicted", "error"}};
   for (const MetricRef metric : metrics) {
     if (measured.mean(metric) + twin.mean(metric) == 0) continue;
+    // A size that nobody gave is not a prediction.
+    const bool predicted = metric->unit != Unit::bytes || twin.mean(metric) > 0;
     Cell actual = mean_cell(measured, metric);
     actual.tone = Tone::observed;
-    const bool comparable = measured.shows(metric) && twin.shows(metric);
+    const bool comparable = predicted && measured.shows(metric) && twin.shows(metric);
     const bool is_count = metric->unit == Unit::count && metric.of(nullptr) != MetricRef("peak_connections");
     table.rows.push_back({is_count ? metric.name() : std::string(metric->label), std::move(actual),
-                          mean_cell(twin, metric),
+                          predicted ? mean_cell(twin, metric) : Cell(),
                           comparable ? percent_change(measured.mean(metric), twin.mean(metric)) : ""});
   }
   Document document{std::move(table)};

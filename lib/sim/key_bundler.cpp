@@ -2,6 +2,17 @@
 
 namespace initbench {
 
+void choose_keys(std::span<std::uint32_t> chosen, std::span<const std::uint32_t> of_traffic,
+                 std::uint32_t keys, Random& chance) {
+  if (!of_traffic.empty()) {
+    for (std::size_t index = 0; index < chosen.size(); ++index) chosen[index] = of_traffic[index] % keys;
+    return;
+  }
+  Random random = chance;  // stays in a register
+  for (std::uint32_t& key : chosen) key = random.below(keys);
+  chance = random;
+}
+
 KeyBundler::KeyBundler(const Model& model, Arrivals& arrivals, std::uint64_t seed)
     : model_(model),
       bundling_(model.bundling),
@@ -32,15 +43,9 @@ void KeyBundler::refill() {
 }
 
 void KeyBundler::assign_keys() {
-  const std::uint32_t keys = active_keys_;
-  if (source_.has_keys()) {
-    for (std::size_t index = next_; index < block_size; ++index)
-      block_keys_[index] = traffic_keys_[index] % keys;
-    return;
-  }
-  Random random = key_random_;  // stays in a register
-  for (std::size_t index = next_; index < block_size; ++index) block_keys_[index] = random.below(keys);
-  key_random_ = random;
+  choose_keys(std::span(block_keys_).subspan(next_),
+              std::span(traffic_keys_).subspan(source_.has_keys() ? next_ : block_size), active_keys_,
+              key_random_);
 }
 
 bool KeyBundler::fail(const Bundle& bundle, Nanos now) {

@@ -16,6 +16,10 @@
 
 namespace initbench {
 
+// Gives each message one of so many keys: by its own if the traffic has them, and otherwise by chance.
+void choose_keys(std::span<std::uint32_t> chosen, std::span<const std::uint32_t> of_traffic,
+                 std::uint32_t keys, Random& chance);
+
 class KeyBundler {
  public:
   KeyBundler(const Model& model, Arrivals& arrivals, std::uint64_t seed);
