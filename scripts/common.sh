@@ -66,7 +66,7 @@ compile() {
 build_program() {
   need_build_packages
   if [[ ! -e $INITBENCH ]] || ! grep -qs 'CMAKE_BUILD_TYPE:STRING=Release' "$root/build/CMakeCache.txt"; then
-    say "Building initbench; the first time takes a few minutes."
+    say "Building initbench; the first time takes about two minutes."
     configure "$root/build" -DCMAKE_BUILD_TYPE=Release
   fi
   compile "$root/build" all || fail "The build failed."

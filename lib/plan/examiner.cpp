@@ -10,6 +10,9 @@ namespace {
 // A miss by more than this is not the chance in an estimate.
 constexpr double near_miss = 1.2;
 constexpr double most_tightening = 0.96;
+// After so many missed confirmations, the price must rise by ever larger steps.
+constexpr int patience = 3;
+constexpr double price_step = 0.04;
 // Larger workers behave much alike unless they differ by half.
 constexpr double small_worker = 8;
 
@@ -20,6 +23,10 @@ std::vector<std::size_t> strategies_in(const Trial& trial) {
   indices.reserve(trial.set_up.steps.size());
   for (const StepChoice& step : trial.set_up.steps) indices.push_back(step.strategy);
   return indices;
+}
+
+Miss missed_on_all(double excess) {
+  return {{"the limits", "set-ups like it miss a limit on all of the traffic"}, excess, true};
 }
 
 bool is_batch(const Trial& trial) { return trial.job.traffic.span() == 0; }
@@ -116,6 +123,7 @@ void Examiner::pass_whole_run(Trial& trial) {
 void Examiner::examine(Trial& trial) {
   const Judge& judge = requirements_.judge();
   trial.misses = judge.before_run(trial.job);
+  if (trial.misses.empty() && trial.price < caution_.least_price) trial.misses = {missed_on_all(near_miss)};
   if (!trial.misses.empty()) return;
   for (const Check check : {Check::real_builds, Check::whole_run}) {
     if (is_known_too_small(trial, behaviour_of(trial, check))) return;
@@ -137,7 +145,10 @@ void Examiner::examine(Trial& trial) {
 
 void Examiner::reject(const Trial& estimated, double excess) {
   Trial missed = estimated;
-  missed.misses = {{{"the limits", "misses a limit on all of the traffic"}, excess, true}};
+  missed.misses = {missed_on_all(excess)};
+  // Or each of many set-ups at one price would get its turn to be lucky.
+  if (const int beyond = ++caution_.rejections - patience; beyond > 0)
+    caution_.least_price = requirements_.sketch(estimated.set_up).price * (1 + price_step * beyond);
   note_if_too_small(missed, behaviour_of(missed, Check::whole_run));
   if (excess > near_miss) {
     if (std::exchange(caution_.builds_matter, true)) caution_.distrusted.insert(strategies_in(missed));

@@ -14,6 +14,8 @@ struct Caution {
   bool builds_matter = false;
   std::set<std::vector<std::size_t>> distrusted;  // strategies for which even real builds were not enough
   Closeness allowed;
+  int rejections = 0;
+  double least_price = 0;
 };
 
 class Examiner {

@@ -165,8 +165,13 @@ Trial FleetSearch::best_for(const Recipe& recipe, double bound) {
   for (const Layout& layout : space_.layouts()) {
     const double cheapest_second =
         std::ranges::min_element(layout.offers, {}, &Offer::second_price)->second_price;
+    double cheapest = INFINITY;
     for (const double threads : space_.thread_counts(layout)) {
       Trial least = least_of(recipe, layout, threads);
+      // So many more workers would do at least as well with more threads.
+      if (least.price > 2 * cheapest) break;
+      if (least.price < cheapest && requirements_.judge().before_run(least.job).empty())
+        cheapest = least.price;
       shapes.push_back({ranked_price(least), space_.preference(least), least.set_up});
       // Fewer threads may need less memory, but never fewer workers.
       if (least.price * cheapest_second >= bound * prices_of(least.job.scenario).worker_second &&

@@ -63,6 +63,13 @@ double first_build_seconds(const Job& job) {
   return ahead || std::ranges::any_of(model.steps, is_for_each) ? 0 : lone_build_seconds(model);
 }
 
+// Of a batch, the share that must be done within the limit; 0 if it is no limit on a batch's time.
+double share_due(const Limit& limit, const Job& job) {
+  if (is_deadline(limit, job)) return 1;
+  if (!is_latency(limit) || job.traffic.span() > 0) return 0;
+  return limit.metric == MetricRef("latency_p50") || limit.metric == MetricRef("latency_mean") ? 0.5 : 0.99;
+}
+
 std::string in_words(const Limit& limit, double judged) {
   const std::string value = format_quantity(judged, limit.metric->unit);
   if (limit.at_most && limit.metric == MetricRef("max_worker_memory"))
@@ -187,11 +194,14 @@ bool Judge::needs_whole_run(const Job& job) const {
 double Judge::needed_rate(const Job& job) const {
   double rate = job.traffic.peak_rate() / most_load_;
   for (const Limit& limit : limits_) {
-    if (!is_deadline(limit, job)) continue;
-    const double left =
-        limit.value / deadline_margin - job.scenario.number("runner.paid_start") - first_build_seconds(job);
+    const double share = share_due(limit, job);
+    if (share == 0) continue;
+    const double allowed = is_deadline(limit, job)
+                               ? limit.value / deadline_margin - job.scenario.number("runner.paid_start")
+                               : limit.value;
+    const double left = allowed - first_build_seconds(job);
     // No fleet meets such a deadline, so the nearest miss is one that would without the start.
-    rate = std::max(rate, job.traffic.messages() / (left > 0 ? left : std::max(1e-9, limit.value)));
+    rate = std::max(rate, share * job.traffic.messages() / (left > 0 ? left : std::max(1e-9, limit.value)));
   }
   return rate * (1 - 1e-9);
 }
@@ -238,9 +248,16 @@ std::vector<Miss> Judge::before_run(const Job& job) const {
     if (is_deadline(limit, job))
       add_deadline_miss(limit, job, first_build_seconds(job) + job.traffic.messages() / capacity, misses);
     if (const double floor = is_latency(limit) ? latency_floor(job.model, limit.metric) : 0;
-        floor > limit.value * (1 + 1e-9))
+        floor > limit.value * (1 + 1e-9)) {
       misses.push_back(
           {{limit.text, "every message takes " + seconds(floor)}, times_over(floor, limit.value), false});
+    } else if (const double share = is_latency(limit) ? share_due(limit, job) : 0; share > 0) {
+      const double least = first_build_seconds(job) + share * job.traffic.messages() / capacity;
+      if (least > limit.value * (1 + 1e-6))
+        misses.push_back({{limit.text, fmt::format("{} is at least {}", limit.metric->label, seconds(least))},
+                          times_over(least, limit.value),
+                          true});
+    }
   }
   return worst_first(std::move(misses));
 }

@@ -2,69 +2,89 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 
 #include "io/error.hpp"
 
 namespace initbench {
 
-void Spool::spill() {
+void Spool::write(const void* bytes, std::size_t size) {
   if (file_ == nullptr) file_.reset(std::tmpfile());
-  if (file_ == nullptr ||
-      std::fwrite(tail_.data(), sizeof(TraceRow), tail_.size(), file_.get()) != tail_.size() ||
-      std::fflush(file_.get()) != 0) {
+  if (file_ == nullptr || std::fwrite(bytes, 1, size, file_.get()) != size || std::fflush(file_.get()) != 0)
     reject("cannot keep the rows in a temporary file: {}", std::strerror(errno));
-  }
-  spilled_ += tail_.size();
-  tail_.clear();
+  file_bytes_ += size;
 }
 
-void Spool::read_spilled(std::uint64_t first, std::vector<TraceRow>& rows) const {
-  auto* const bytes = reinterpret_cast<char*>(rows.data());
-  const std::size_t size = rows.size() * sizeof(TraceRow);
+void Spool::read(void* bytes, std::size_t size, std::uint64_t offset) const {
   for (std::size_t done = 0; done < size;) {
-    const ssize_t count = pread(fileno(file_.get()), bytes + done, size - done,
-                                static_cast<off_t>(first * sizeof(TraceRow) + done));
+    const ssize_t count = pread(fileno(file_.get()), static_cast<char*>(bytes) + done, size - done,
+                                static_cast<off_t>(offset + done));
     if (count <= 0) reject("cannot read the rows back from a temporary file: {}", std::strerror(errno));
     done += static_cast<std::size_t>(count);
   }
 }
 
+void Spool::spill() {
+  std::array<Gap, block_rows> gaps;
+  bool only_gaps = true;
+  for (std::size_t row = 0; row < block_rows; ++row) {
+    const auto gap = static_cast<std::uint64_t>(tail_[row].time) -
+                     static_cast<std::uint64_t>(tail_[row > 0 ? row - 1 : 0].time);
+    gaps[row] = static_cast<Gap>(gap);
+    only_gaps = only_gaps && gaps[row] == gap && std::isnan(tail_[row].value);
+  }
+  blocks_.push_back({file_bytes_, tail_.front().time, only_gaps});
+  if (only_gaps) {
+    write(gaps.data(), sizeof gaps);
+  } else {
+    write(tail_.data(), block_rows * sizeof(TraceRow));
+  }
+  tail_.clear();
+}
+
+void Spool::read_block(const Block& block, TraceRow* rows) const {
+  if (!block.only_gaps) return read(rows, block_rows * sizeof(TraceRow), block.offset);
+  std::array<Gap, block_rows> gaps;
+  read(gaps.data(), sizeof gaps, block.offset);
+  Nanos time = block.first_time;
+  for (const Gap gap : gaps) *rows++ = {time += gap, NAN};
+}
+
 void Spool::sort() {
   if (in_order_) return;
-  std::vector<TraceRow> rows;
-  rows.reserve(size());
-  rows.resize(spilled_);
-  read_spilled(0, rows);
-  rows.insert(rows.end(), tail_.begin(), tail_.end());
-  std::stable_sort(rows.begin(), rows.end(),
-                   [](const TraceRow& a, const TraceRow& b) { return a.time < b.time; });
+  std::vector<TraceRow> rows(size());
+  for (std::size_t index = 0; index < blocks_.size(); ++index)
+    read_block(blocks_[index], &rows[index * block_rows]);
+  std::ranges::copy_backward(tail_, rows.end());
+  std::ranges::stable_sort(rows, {}, &TraceRow::time);
   tail_ = std::move(rows);
-  spilled_ = 0;
+  blocks_.clear();
   file_.reset();
 }
 
 Spool::Reader::Reader(const Spool& spool, Nanos time) : spool_(&spool) {
-  std::vector<TraceRow> first(1);
-  std::uint64_t low = 0;
-  for (std::uint64_t high = (spool.size() + block_rows - 1) / block_rows; high - low > 1;) {
-    const std::uint64_t middle = (low + high) / 2;
-    spool.read(middle * block_rows, first);
-    (first[0].time < time ? low : high) = middle;
-  }
-  next_row_ = low * block_rows;
-}
-
-void Spool::read(std::uint64_t first, std::vector<TraceRow>& rows) const {
-  if (first < spilled_) return read_spilled(first, rows);
-  std::copy_n(tail_.data() + (first - spilled_), rows.size(), rows.begin());
+  const auto in_file =
+      std::ranges::lower_bound(spool.blocks_, time, {}, &Block::first_time) - spool.blocks_.begin();
+  const auto in_memory =
+      std::ranges::lower_bound(spool.tail_, time, {}, &TraceRow::time) - spool.tail_.begin();
+  // Up to the last row that is known to be earlier.
+  const std::uint64_t earlier =
+      static_cast<std::uint64_t>(in_file) * block_rows + static_cast<std::uint64_t>(in_memory);
+  next_row_ = (std::max<std::uint64_t>(earlier, 1) - 1) / block_rows * block_rows;
 }
 
 bool Spool::Reader::refill() {
-  static_assert(rows_in_memory % block_rows == 0, "a block is never part on disk and part in memory");
-  block_.resize(std::min(block_rows, spool_->size() - next_row_));
-  spool_->read(next_row_, block_);
+  const std::uint64_t spilled = spool_->blocks_.size() * block_rows;
+  block_.resize(std::min<std::uint64_t>(block_rows, spool_->size() - next_row_));
+  if (next_row_ < spilled) {
+    spool_->read_block(spool_->blocks_[next_row_ / block_rows], block_.data());
+  } else {
+    std::copy_n(spool_->tail_.data() + (next_row_ - spilled), block_.size(), block_.begin());
+  }
   next_row_ += block_.size();
   position_ = 0;
   return !block_.empty();

@@ -3,7 +3,6 @@
 
 #include <cstdio>
 #include <memory>
-
 #include <vector>
 
 #include "sim/clock.hpp"
@@ -23,13 +22,13 @@ class Spool {
     TraceRow& row = tail_.emplace_back();
     row.time = time;
     row.value = value;
-    if (tail_.size() == rows_in_memory) spill();
+    if (tail_.size() == block_rows) spill();
   }
 
   // Once every row is there. Needs memory for them all only if they are out of order.
   void sort();
   bool was_in_order() const { return in_order_; }
-  std::uint64_t size() const { return spilled_ + tail_.size(); }
+  std::uint64_t size() const { return blocks_.size() * block_rows + tail_.size(); }
 
   // Any number may read at once.
   class Reader {
@@ -51,19 +50,28 @@ class Spool {
   };
 
  private:
-  static constexpr std::size_t rows_in_memory = std::size_t{1} << 15;
-  static constexpr std::uint64_t block_rows = 4096;
+  static constexpr std::size_t block_rows = std::size_t{1} << 13;
+
+  // Most rows have only a time, which this holds in a quarter of the room.
+  using Gap = std::uint32_t;
+  struct Block {
+    std::uint64_t offset;  // in the file
+    Nanos first_time;
+    bool only_gaps;
+  };
 
   struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
   void spill();
-  void read(std::uint64_t first, std::vector<TraceRow>& rows) const;
-  void read_spilled(std::uint64_t first, std::vector<TraceRow>& rows) const;
+  void read_block(const Block& block, TraceRow* rows) const;
+  void write(const void* bytes, std::size_t size);
+  void read(void* bytes, std::size_t size, std::uint64_t offset) const;
 
   std::unique_ptr<std::FILE, CloseFile> file_;
-  std::uint64_t spilled_ = 0;
+  std::uint64_t file_bytes_ = 0;
+  std::vector<Block> blocks_;
   std::vector<TraceRow> tail_;
   Nanos latest_ = std::numeric_limits<Nanos>::min();
   bool in_order_ = true;

@@ -130,5 +130,29 @@ TEST_CASE("public traffic files read unedited") {
   CHECK_THAT(read_trace(input, {file.kind}).description, says(file.summary));
 }
 
+TEST_CASE("a spool gives its rows back, from the start or from just before any time") {
+  const int disorder = GENERATE(0, 1);
+  std::vector<TraceRow> rows;
+  for (Nanos row = 0; row < 40'000; ++row)
+    rows.push_back({row * 7 + (row > 10'000 ? to_nanos(60) : 0), row == 20'000 ? 5.0 : NAN});
+  Spool spool;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const TraceRow& row = rows[disorder == 1 ? index ^ 1U : index];
+    spool.append(row.time, row.value);
+  }
+  spool.sort();
+  Spool::Reader all(spool);
+  CHECK(std::ranges::all_of(rows, [&](const TraceRow& row) {
+    const TraceRow* read = all.next();
+    return read->time == row.time && (read->value == 5) == (row.value == 5);
+  }));
+  CHECK(all.next() == nullptr);
+  for (const std::size_t index : {1U, 8192U, 8193U, 32'768U, 39'999U}) {
+    const Nanos first = Spool::Reader(spool, rows[index].time).next()->time;
+    CHECK(first < rows[index].time);
+    CHECK(first >= rows[index - std::min<std::size_t>(index, 8192)].time);
+  }
+}
+
 }  // namespace
 }  // namespace initbench
