@@ -33,7 +33,7 @@ TEST_CASE("a step's keys and metrics can be set, swept, limited, compared and re
   CHECK_THAT(compared.out, says("steps.write.copies 4 -> 5") && says("steps.embed.calls"));
   CHECK_THAT(sandbox.output_of("initbench report swept.json --format csv"), says("steps.embed.calls_most"));
   CHECK_THAT(sandbox.output_of("initbench report swept.json -o page.html; cat page.html"),
-             says("steps.embed.batch_wait"));
+             says("gathered for up to 100 ms"));
   CHECK(sandbox.output_of("initbench report swept.json --format json") == sandbox.read("swept.json"));
 }
 

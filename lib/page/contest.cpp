@@ -72,10 +72,9 @@ Contest contest_of_plan(const Result& plan) {
     const bool is_fixed_twin =
         &run != plan.runs.data() && strategies_of(run.scenario) == strategies_of(plan.runs.front().scenario);
     const bool in_brief = run.scenario.steps().size() == 1;
-    contest.entries.push_back({&run, is_fixed_twin              ? "a fixed fleet"
-                                     : in_brief                 ? strategies_in_brief(run.scenario)
-                                     : &run == plan.runs.data() ? "the plan"
-                                                                : change_from(plan.runs.front(), run)});
+    contest.entries.push_back({&run, is_fixed_twin ? "a fixed fleet"
+                                     : in_brief    ? strategies_in_brief(run.scenario)
+                                                   : change_from(plan.runs.front(), run)});
   }
   return contest;
 }

@@ -84,6 +84,7 @@ std::vector<Row> rows_for(const std::vector<const Scenario*>& scenarios, std::ve
                      {"work.message_time", "{} a message"},
                      {"work.batch_size", "batches of up to {}", 1},
                      {"work.batch_time", "{} a batch"},
+                     {"work.batch_wait", "gathered for up to {}"},
                      {"work.object_size", "{} a copy"},
                      {"work.gpu_memory", "{} on a GPU"},
                      {"work.connections", "connections for each copy: {}"},

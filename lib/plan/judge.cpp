@@ -1,5 +1,6 @@
 #include "plan/judge.hpp"
 
+#include <boost/math/distributions/poisson.hpp>
 #include <boost/math/statistics/univariate_statistics.hpp>
 
 #include "study/findings.hpp"
@@ -8,6 +9,7 @@ namespace initbench {
 namespace {
 
 constexpr double most_chance_of_loss = 0.01;
+constexpr double most_turned_away = 0.001;
 constexpr double standard_errors = 2;
 constexpr const char* keeping_up = "keeping up at 80% load or less";
 constexpr const char* runner_limits = "the runner's own limits";
@@ -120,6 +122,20 @@ void add_load_and_loss_misses(const Job& job, const Run& run, double most_load, 
                                  format_quantity(lost_share, Unit::share))},
                     2 + lost_share,
                     false});
+}
+
+// Erlang's loss formula, which holds for Poisson arrivals however the times of calls vary.
+void add_turned_away_miss(const Job& job, double load, std::vector<Miss>& misses) {
+  if (load <= 0 || !job.scenario.flag("runner.turns_away")) return;
+  const Fleet& fleet = job.model.fleet;
+  const double instances = static_cast<double>(fleet.workers) * fleet.processes * fleet.threads;
+  const boost::math::poisson busy(load * instances);
+  const double share = pdf(busy, instances) / cdf(busy, instances);
+  if (share <= most_turned_away) return;
+  misses.push_back({{"serving 99.9% of requests",
+                     fmt::format("would throttle {} of requests", format_quantity(share, Unit::share))},
+                    1 + share,
+                    true});
 }
 
 void add_runner_misses(const Job& job, std::vector<Miss>& misses) {
@@ -243,6 +259,7 @@ std::vector<Miss> Judge::before_run(const Job& job) const {
     misses.push_back({{keeping_up, cannot_keep_up(capacity)}, load / max_load, true});
   } else {
     add_load_miss(load, most_load_, misses);
+    add_turned_away_miss(job, load, misses);
   }
   for (const Limit& limit : limits_) {
     if (is_deadline(limit, job))

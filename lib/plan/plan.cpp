@@ -59,6 +59,13 @@ class Planner {
     for (const Limit& limit : request_.limits) record.limits.push_back(limit.text);
     record.fixed_fleet = request_.fixed_fleet;
     record.lists_all = request_.lists_all;
+    if (const double interval = best->job.scenario.number("runner.batch_interval");
+        interval > 0 && requirements_.judge().limits_latency() && profile_.advice.uses("trigger_ms")) {
+      record.notes.push_back(
+          fmt::format("Messages are taken every {}, which is not searched. To try another interval, --set "
+                      "runner.batch_interval.",
+                      format_quantity(interval, Unit::seconds)));
+    }
     if (is_confirmed_ && result->runs.front().passes()) recommend(*result);
     return std::move(*result);
   }

@@ -66,8 +66,22 @@ std::string start_in_words(const Run& winner) {
                        start > 0 ? fmt::format(", of which {} is the workers' start", seconds(start)) : "");
   }
   const auto& delay = winner.figure("startup_latency");
-  return delay ? fmt::format(" After a launch, the first messages wait up to {}.", seconds(delay->most()))
-               : "";
+  if (!delay) return "";
+  const bool builds_ahead =
+      winner.scenario.flag("runner.eager") || winner.scenario.number("runner.provisioned") > 0;
+  return fmt::format(" {}, the first messages wait up to {}.",
+                     builds_ahead ? "Once it has started up" : "After a launch", seconds(delay->most()));
+}
+
+std::string batches_in_words(const Run& winner) {
+  std::string text;
+  const std::vector<StepName> steps = winner.scenario.steps();
+  for (const StepName step : steps) {
+    const auto& size = winner.figure(MetricRef("mean_batch_size").of(step));
+    if (size && winner.scenario.number(KeyRef("work.batch_size").of(step)) > 1)
+      text += fmt::format(" The mean batch{} is {:.1f}.", steps.size() > 1 ? " of " + *step : "", size->mean);
+  }
+  return text;
 }
 
 // Those that are left out of the table, by why.
@@ -147,7 +161,11 @@ Document plan_reasons(const Result& plan) {
         (rival.passes() && !ties && !ties_with_shown && ratio < too_dear && shown.size() < most_rows)) {
       shown.push_back(&rival);
     } else if (ties || ties_with_shown) {
-      folded.add(ties ? "about the same price" : "about the same price as the fixed fleet",
+      // Its code may not be safe on the machines of the set-up that it ties with.
+      const std::string fleet = fleet_in_brief(rival.scenario);
+      const bool is_alike = fleet == fleet_in_brief((ties ? first : *shown[1]).scenario);
+      folded.add(fmt::format("about the same price{}{}", ties ? "" : " as the fixed fleet",
+                             is_alike ? "" : ", but on " + fleet),
                  change_from(first, rival));
     } else {
       folded.add(!rival.passes()    ? why_not(rival)
@@ -158,8 +176,9 @@ Document plan_reasons(const Result& plan) {
   }
   Document document{Heading{has_winner ? "Why" : "What was tried"}};
   if (has_winner)
-    document.emplace_back(Paragraph{fmt::format("It is the cheapest set-up that {}.{}",
-                                                requirements_in_words(first), start_in_words(first))});
+    document.emplace_back(
+        Paragraph{fmt::format("It is the cheapest set-up that {}.{}{}", requirements_in_words(first),
+                              start_in_words(first), batches_in_words(first))});
   document.emplace_back(table_of(shown, has_winner ? &first : nullptr));
   append(document, folded.lines());
   return document;

@@ -110,7 +110,9 @@ std::string change_from(const Run& first, const Run& rival) {
     if (rival.scenario.value(key) != first.scenario.value(key))
       return fmt::format("{} for {}", rival.scenario.text(key), *step);
   }
-  return steps.size() > 1 ? "as above" : strategies_of(rival.scenario);
+  if (steps.size() == 1) return strategies_of(rival.scenario);
+  if (&rival != &first) return "a fixed fleet";
+  return first.passes() ? "the plan" : "the nearest";
 }
 
 MetricRef price_metric(const Scenario& scenario) {

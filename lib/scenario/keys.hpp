@@ -151,6 +151,7 @@ inline constexpr auto all = std::to_array<Key>({
   {"runner.max_payload", size, "", "The largest object that constructor can ship to the workers."},
   {"runner.max_init_time", period, "", "The longest that the runner lets an instance's start-up take."},
   {"runner.max_bundle_time", period, "", "The longest that the runner lets a bundle take. plan keeps under it, and sets a timeout."},
+  {"runner.turns_away", flag, "false", "Whether the real runner refuses a request that finds every instance busy. A simulation queues it, so plan keeps such requests rare."},
   {"runner.fewer_processes", choice("never one any"), "never", "Whether plan may give a worker fewer processes than vCPUs: never, just one, or any number."},
   {"runner.max_vcpus", count(1, 1024), "", "The largest machine that plan tries; null: plan keeps the size."},
   {"runner.min_threads", count(1, 1e6), "1", "The fewest threads that plan tries."},

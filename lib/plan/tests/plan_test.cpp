@@ -176,6 +176,14 @@ TEST_CASE(
   CHECK(planned("profile=lambda rate=1 work.message_time=20min").winner() == nullptr);
 }
 
+TEST_CASE("a cap on instances leaves room for bursts where requests beyond it are refused") {
+  // One instance's worth of work. Erlang's table gives 0.31% lost with 5 servers, and 0.051% with 6.
+  const std::string job = "rate=5 work.message_time=200ms work.cpu_fraction=0 work.connections=1 ";
+  CHECK(planned(job + "profile=lambda", "max_connections<=5").winner() == nullptr);
+  CHECK_THAT(options_for(job + "profile=lambda", "max_connections<=6"), says("executions 6\n"));
+  CHECK_THAT(options_for(job + "profile=lambda-sqs", "max_connections<=5"), says("MaximumConcurrency=5"));
+}
+
 TEST_CASE("a batch pays for its workers' start, and meets its deadline with room to spare") {
   const Run run =
       winner_for("profile=dataflow-python-batch messages=400000 work.message_time=10ms work.init_time=20",
