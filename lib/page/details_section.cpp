@@ -101,6 +101,11 @@ Document details_section(std::span<const Contest> contests, const Metrics& metri
   if (std::ranges::any_of(runs, [](const Named& each) { return each.run->source != Source::simulated; }))
     document.emplace_back(
         Paragraph{"Figures in italics are measured or published. The others are simulated.", Tone::quiet});
+  std::set<double> durations;
+  for (const Named& each : runs) durations.insert(each.run->scenario.number("duration"));
+  if (durations.size() > 1)
+    document.emplace_back(
+        Paragraph{"These runs differ in length, so their counts cannot be compared.", Tone::quiet});
   for (std::size_t first = 0; first < std::max<std::size_t>(shown.size(), 1); first += most_columns)
     document.emplace_back(
         table_of(runs, std::span(shown).subspan(first, std::min(most_columns, shown.size() - first))));

@@ -58,6 +58,12 @@ TEST_CASE("each setting and each scenario gets its own conclusion") {
              says("global-race $120 a month locked_global") && says("lazy-on-spark $73.00 a month global"));
 }
 
+TEST_CASE("the details say when runs differ in length") {
+  const Sandbox sandbox;
+  CHECK_THAT(page_after(sandbox, "initbench --rate 10 --sweep duration=10,20"), says("differ in length"));
+  CHECK_THAT(page_after(sandbox, "initbench --duration 10 --sweep rate=10,20"), !says("differ in length"));
+}
+
 TEST_CASE("a run that fails or breaks a limit is never praised") {
   const Sandbox sandbox;
   const std::string page =
