@@ -3,6 +3,7 @@
 #include "page/charts.hpp"
 #include "page/drawing.hpp"
 #include "report/wording.hpp"
+#include "scenario/machines.hpp"
 #include "scenario/resolve.hpp"
 #include "study/job.hpp"
 
@@ -108,7 +109,7 @@ std::optional<Picture> memory_chart(const Run& run) {
     bars.push_back({about(step, counted(count, "copy", "copies")),
                     run.mean(MetricRef("max_worker_memory").of(step)), series_style(bars.size())});
   }
-  const double machine = job.number("runner.vcpus") * job.number("runner.memory_per_vcpu");
+  const double machine = worker_memory(job);
   if (machine == 0)
     return chart_of_parts("A worker's memory", bars, Unit::bytes, "The most that a burst could cause.");
   const double room = memory_for_copies(job);

@@ -9,9 +9,6 @@
 namespace initbench {
 namespace {
 
-// Delays within about this ratio are a tie.
-constexpr double same_delay = 1.05;
-
 // What a team can decide, as opposed to what its job and its traffic are.
 bool is_choice(KeyRef key) {
   constexpr std::array<KeyRef, 17> choices{
@@ -69,12 +66,10 @@ std::vector<Limit> limits_of(const Run& run) {
 Contest contest_of_plan(const Result& plan) {
   Contest contest;
   for (const Run& run : plan.runs) {
-    const bool is_fixed_twin =
-        &run != plan.runs.data() && strategies_of(run.scenario) == strategies_of(plan.runs.front().scenario);
     const bool in_brief = run.scenario.steps().size() == 1;
-    contest.entries.push_back({&run, is_fixed_twin ? "a fixed fleet"
-                                     : in_brief    ? strategies_in_brief(run.scenario)
-                                                   : change_from(plan.runs.front(), run)});
+    contest.entries.push_back({&run, is_fixed_twin(plan.runs.front(), run) ? "a fixed fleet"
+                                     : in_brief                            ? strategies_in_brief(run.scenario)
+                                                : change_from(plan.runs.front(), run)});
   }
   return contest;
 }

@@ -5,6 +5,9 @@
 
 namespace initbench {
 
+// Delays within about this ratio are a tie.
+inline constexpr double same_delay = 1.05;
+
 struct Entry {
   const Run* run;
   std::string label;  // what was chosen in it

@@ -116,7 +116,7 @@ std::string reason_for(const Run& run, const Run& best) {
                        run.findings.front().code->label);
   const MetricRef price = price_metric(run.scenario);
   if (run.mean(price) > 1.001 * best.mean(price)) return "costs more";
-  if (run.mean(delay_metric(run)) > 1.05 * best.mean(delay_metric(run))) return "is slower";
+  if (run.mean(delay_metric(run)) > same_delay * best.mean(delay_metric(run))) return "is slower";
   return run.mean("inits") > best.mean("inits") ? "builds more often" : "does about as well";
 }
 

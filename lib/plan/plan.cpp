@@ -9,9 +9,6 @@
 namespace initbench {
 namespace {
 
-// A rival that costs so many times the winner is not searched.
-constexpr double too_dear = 2;
-
 void check(const Scenario& given, const Profile& profile) {
   if (!profile.advises) {
     reject("profile: {} describes one job, and cannot advise on another; use {}", given.show("profile"),

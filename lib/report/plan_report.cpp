@@ -11,7 +11,6 @@ namespace {
 
 // Rivals within this of the winner's price are folded into one line.
 constexpr double same_price = 0.025;
-constexpr double too_dear = 2;
 constexpr std::size_t most_rows = 4;
 
 std::string why_not(const Run& run) {
@@ -151,13 +150,11 @@ Document plan_reasons(const Result& plan) {
   Folded folded;
   for (const Run& rival : std::span(plan.runs).subspan(1)) {
     const double ratio = price_of(rival) / price_of(first);
-    const bool is_fixed_twin = strategies_of(rival.scenario) == strategies_of(first.scenario);
     const bool ties = has_winner && rival.passes() && std::abs(ratio - 1) < same_price;
     // Beside a plan that autoscales, the fixed fleets tie with each other.
-    const bool ties_with_shown = rival.passes() && shown.size() == 2 &&
-                                 strategies_of(shown[1]->scenario) == strategies_of(first.scenario) &&
+    const bool ties_with_shown = rival.passes() && shown.size() == 2 && is_fixed_twin(first, *shown[1]) &&
                                  std::abs(price_of(rival) / price_of(*shown[1]) - 1) < same_price;
-    if (plan.plan->lists_all || is_fixed_twin ||
+    if (plan.plan->lists_all || is_fixed_twin(first, rival) ||
         (rival.passes() && !ties && !ties_with_shown && ratio < too_dear && shown.size() < most_rows)) {
       shown.push_back(&rival);
     } else if (ties || ties_with_shown) {

@@ -3,16 +3,13 @@
 #include <algorithm>
 
 #include "results/limits.hpp"
+#include "scenario/machines.hpp"
 
 namespace initbench {
 namespace {
 
 const Strategy& strategy_of(const Scenario& scenario, StepName step) {
   return *std::ranges::find(strategies, scenario.text(KeyRef("strategy").of(step)), &Strategy::name);
-}
-
-double memory_of(const Scenario& scenario) {
-  return scenario.number("runner.vcpus") * scenario.number("runner.memory_per_vcpu");
 }
 
 std::string workers_in_words(const Scenario& scenario) {
@@ -25,7 +22,7 @@ std::string workers_in_words(const Scenario& scenario) {
 
 std::string instances_in_words(const Scenario& scenario) {
   const double provisioned = scenario.number("runner.provisioned");
-  const double memory = memory_of(scenario);
+  const double memory = worker_memory(scenario);
   return fmt::format(
       "up to {} of {}{}", counted(scenario.number("runner.threads"), "instance"),
       memory > 0 ? fmt::format("{:.0f} MB", memory / 1e6) : counted(scenario.number("runner.vcpus"), "vCPU"),
@@ -78,7 +75,7 @@ std::string strategies_in_brief(const Scenario& scenario) {
 std::string fleet_in_words(const Scenario& scenario) {
   if (scenario.flag("runner.own_process")) return instances_in_words(scenario);
   std::vector<std::string> size{counted(scenario.number("runner.vcpus"), "vCPU")};
-  if (memory_of(scenario) > 0) size.push_back(format_quantity(memory_of(scenario), Unit::bytes));
+  if (worker_memory(scenario) > 0) size.push_back(format_quantity(worker_memory(scenario), Unit::bytes));
   if (scenario.number("runner.gpus") > 0) size.push_back(counted(scenario.number("runner.gpus"), "GPU"));
   const std::string machine = scenario.has("runner.machine")
                                   ? fmt::format("{} ({})", scenario.text("runner.machine"), join(size))
@@ -101,6 +98,10 @@ std::string fleet_in_brief(const Scenario& scenario) {
       scenario.has("runner.machine") ? scenario.text("runner.machine") : counted(vcpus, "vCPU"),
       fewer ? counted(processes, "process", "processes") + ", " : "",
       counted(scenario.number("runner.threads"), "thread"));
+}
+
+bool is_fixed_twin(const Run& first, const Run& rival) {
+  return &rival != &first && strategies_of(rival.scenario) == strategies_of(first.scenario);
 }
 
 std::string change_from(const Run& first, const Run& rival) {

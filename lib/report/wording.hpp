@@ -19,6 +19,8 @@ std::string fleet_in_words(const Scenario& scenario);
 // "4 × n1-standard-2, 12 threads".
 std::string fleet_in_brief(const Scenario& scenario);
 
+// Beside a plan that autoscales: the row with its strategies on a fixed fleet.
+bool is_fixed_twin(const Run& first, const Run& rival);
 // A rival's strategy. In a pipeline, only one step's differs from that of the plan's first row.
 std::string change_from(const Run& first, const Run& rival);
 

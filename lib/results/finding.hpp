@@ -39,4 +39,7 @@ struct Finding {
   std::string text;
 };
 
+// A plan does not search a rival that costs so many times its winner.
+inline constexpr double too_dear = 2;
+
 }  // namespace initbench

@@ -31,7 +31,7 @@ Words words_of_job(const Scenario& scenario) {
   const double workers = number("runner.workers");
   const double processes = number("runner.processes");
   const double threads = number("runner.threads");
-  const double memory = megabytes(number("runner.vcpus") * number("runner.memory_per_vcpu"));
+  const double memory = megabytes(worker_memory(scenario));
   const double overhead = megabytes(number("runner.memory_overhead"));
   const double timeout = std::max(least_timeout_seconds, std::ceil(2 * slowest_bundle_seconds(scenario)));
   const std::initializer_list<std::pair<const char*, double>> numbers{

@@ -147,4 +147,8 @@ Json catalogue_to_json(const Catalogue& catalogue) {
   return json;
 }
 
+double worker_memory(const Scenario& scenario) {
+  return scenario.number("runner.vcpus") * scenario.number("runner.memory_per_vcpu");
+}
+
 }  // namespace initbench

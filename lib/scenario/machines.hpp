@@ -53,4 +53,7 @@ std::vector<Machine> list_machines(const Catalogue& catalogue);
 Catalogue catalogue_from_json(const Json& json);
 Json catalogue_to_json(const Catalogue& catalogue);
 
+// In bytes; 0 if the scenario does not say.
+double worker_memory(const Scenario& scenario);
+
 }  // namespace initbench

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "scenario/machines.hpp"
 #include "scenario/resolve.hpp"
 #include "study/build_model.hpp"
 
@@ -40,7 +41,7 @@ double Job::memory_for_copies() const { return initbench::memory_for_copies(scen
 
 double memory_for_copies(const Scenario& scenario) {
   if (!scenario.has("runner.memory_per_vcpu")) return INFINITY;
-  const double memory = scenario.number("runner.vcpus") * scenario.number("runner.memory_per_vcpu");
+  const double memory = worker_memory(scenario);
   const double heap = std::max(memory * scenario.number("runner.heap_share"),
                                memory - scenario.number("runner.max_outside_heap", memory));
   return std::max(0.0,
