@@ -3,7 +3,7 @@
 namespace initbench {
 
 void Agenda::grow() {
-  Tournament<Entry> larger(near_count_ + 1);
+  Tournament<double> larger(near_count_ + 1);
   for (std::uint32_t slot = 0; slot < near_count_; ++slot) larger.lower(slot, near_.at(slot));
   near_ = std::move(larger);
   while (free_slots_.size() < near_.size())
@@ -16,6 +16,7 @@ void Agenda::add_far(std::uint32_t id, Nanos time) {
   places_[id] = far_away;
   far_.emplace(time, id);
   first_far_ = std::min(first_far_, time);
+  next_ = std::min(next_, time);
 }
 
 void Agenda::remove_far(std::uint32_t id) {
@@ -24,7 +25,7 @@ void Agenda::remove_far(std::uint32_t id) {
 }
 
 std::uint32_t Agenda::pop_far() {
-  epoch_ = first_far_;
+  epoch_ = first_far_ - lead;
   while (!far_.empty() && is_near(first_far_)) {
     const auto [time, id] = *far_.begin();
     remove_far(id);

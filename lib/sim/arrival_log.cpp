@@ -5,6 +5,17 @@
 
 namespace initbench {
 
+std::span<const Nanos> ArrivalLog::from(std::uint64_t index) {
+  static constexpr auto past_the_end = [] {
+    std::array<Nanos, page_size> times{};
+    times.fill(never);
+    return times;
+  }();
+  if (!generate_through(index)) return past_the_end;
+  return {&page_of(index)->times[index % page_size],
+          std::min(page_size - index % page_size, generated_ - index)};
+}
+
 Nanos ArrivalLog::at_if_by(std::uint64_t index, Nanos deadline) {
   while (index >= generated_ && latest_ <= deadline && !exhausted_) add_page();
   return index < generated_ ? at(index) : never;
@@ -12,10 +23,9 @@ Nanos ArrivalLog::at_if_by(std::uint64_t index, Nanos deadline) {
 
 std::uint64_t ArrivalLog::first_after(std::uint64_t index, Nanos time) {
   while (at(index) <= time) {
-    const Nanos* const first = &page_of(index)->times[index % page_size];
-    const Nanos* const end = first + std::min(page_size - index % page_size, generated_ - index);
-    index +=
-        static_cast<std::uint64_t>(std::find_if(first, end, [=](Nanos each) { return each > time; }) - first);
+    const std::span<const Nanos> times = from(index);
+    index += static_cast<std::uint64_t>(std::ranges::find_if(times, [=](Nanos each) { return each > time; }) -
+                                        times.begin());
   }
   return index;
 }

@@ -21,6 +21,9 @@ class ArrivalLog {
     return page_of(index)->times[index % page_size];
   }
 
+  // Those from `index` on, as far as they lie side by side: at least one.
+  std::span<const Nanos> from(std::uint64_t index);
+
   // As at(), but `never` if it is clear without looking that far ahead that it comes after `deadline`.
   Nanos at_if_by(std::uint64_t index, Nanos deadline);
 

@@ -163,8 +163,8 @@ Cause Copies::cause_of_build(const Instance& instance, std::uint32_t step) {
   }
   take_shared(id, step);
   while (!site.waiting.empty()) {
-    woken_.push_back(site.waiting.pop_front());
-    take_shared(woken_[woken_.size() - 1], step);
+    woken_.push_back(site.waiting.front());
+    take_shared(site.waiting.pop_front(), step);
   }
   return false;
 }

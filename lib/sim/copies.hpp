@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "sim/deque.hpp"
 #include "sim/instance.hpp"
 #include "sim/ledger.hpp"
-#include "sim/ring.hpp"
 
 namespace initbench {
 
@@ -32,7 +32,7 @@ class Copies {
   void leave(InstanceId id, std::uint32_t step);
 
   // Instances whose wait is over, in the order in which they began it.
-  Ring<InstanceId>& woken() { return woken_; }
+  Deque<InstanceId>& woken() { return woken_; }
   std::uint32_t host_of(std::uint32_t step, std::uint32_t worker) const {
     return steps_[step].sites[worker].host;
   }
@@ -51,7 +51,7 @@ class Copies {
 
   struct Callers {
     std::uint32_t active = 0;
-    Ring<InstanceId> waiting;
+    Deque<InstanceId> waiting;
   };
 
   // The copies of one step that a process, or a worker, shares.
@@ -62,8 +62,8 @@ class Copies {
     std::uint32_t host = 0;
     std::uint32_t next_copy = 0;
     Nanos ready_at = 0;
-    Ring<Nanos> free;  // of a pool: when each free copy was ready
-    Ring<InstanceId> waiting;
+    Deque<Nanos> free;  // of a pool: when each free copy was ready
+    Deque<InstanceId> waiting;
     std::vector<Callers> callers;  // for each copy
   };
 
@@ -111,7 +111,7 @@ class Copies {
   std::vector<StepCopies> steps_;
   std::vector<std::uint32_t> last_shared_;  // by process: the step whose object Beam's Shared keeps alive
   std::vector<bool> added_later_;           // by worker
-  Ring<InstanceId> woken_;
+  Deque<InstanceId> woken_;
 };
 
 }  // namespace initbench

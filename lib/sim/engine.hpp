@@ -67,7 +67,7 @@ class Engine {
     }
   }
 
-  bool has_free_thread() const { return pool_.has_free_thread(pool_.template least_loaded<used>()); }
+  bool has_free_thread() const { return pool_.template has_free_thread<used>(); }
   bool may_add_thread() const { return pool_.can_add_thread() && next_thread_ == never; }
 
   // The earlier of `next` and the next moment at which the bundler may have a bundle to start.
@@ -98,12 +98,12 @@ class Engine {
             start(lane, bundler_.take(lane), now);
         }
       } else {
-        while (has_ready(now) && has_free_thread())
-          start(pool_.template least_loaded<used>(), bundler_.take(0), now);
+        while (bundler_.has_ready_for_any() && has_free_thread())
+          start(pool_.template choose_least_loaded<used>(), bundler_.take_for_any(), now);
       }
     } else {
       while (has_free_thread() && has_ready(now))
-        start(pool_.template least_loaded<used>(), bundler_.template take<used>(now), now);
+        start(pool_.template choose_least_loaded<used>(), bundler_.template take<used>(now), now);
     }
   }
 
@@ -116,15 +116,15 @@ class Engine {
   }
 
   void start(std::uint32_t process, Bundle bundle, Nanos now) {
-    const InstanceId id = pool_.template take<used>(process, now);
+    const InstanceId id = pool_.take(process, now);
     Instance& instance = instances_[id];
     bundle_messages_ += bundle.size;
     const bool plain = instance.entry == plain_entry_;
     begin(instance, bundle, warm_, now);
-    // The op comes from a copy, so that the processor can work out its time before it knows the instance.
+    // Nothing is read from the instance, so the processor works out the time while it still waits for that.
     if (plain) [[likely]] {
       ledger_.bundle_started();
-      return tasks_.template spend<used>(id, instance, first_warm_op_, bundle.size, now);
+      return tasks_.template spend<used>({id, process, bundle.size}, instance, first_warm_op_, now);
     }
     if (starts_plainly_ || start_specially(instance, now)) ledger_.bundle_started();
     tasks_.template proceed<used>(id, instance, now);
@@ -156,10 +156,11 @@ class Engine {
   void end_op(InstanceId id, Nanos now) {
     Instance& instance = instances_[id];
     const Op* const op = instance.op;
-    tasks_.template end_op<used>(instance, now);
+    tasks_.template end_op<used>(*op, instance, now);
     if (op == plain_exit_) [[likely]] {
       finish_plainly(id, instance, now);
     } else {
+      ++instance.op;
       go_on(id, now);
     }
     tasks_.template after_op<used>();
@@ -195,7 +196,7 @@ class Engine {
   }
 
   [[gnu::noinline]] void finish_specially(InstanceId id, Nanos now) {
-    const Instance& instance = instances_[id];
+    Instance& instance = instances_[id];
     const auto pass_on = [&](std::span<const Nanos> arrivals, Nanos ready_before = 0) {
       const Nanos ready_at = std::max(ready_before, instance.ready_at);
       if (instance.leg + 1U == program_.legs.size()) return ledger_.messages_done(arrivals, now, ready_at);
@@ -294,10 +295,10 @@ class Engine {
       const std::uint64_t messages = messages_started_[leg];
       for (std::uint32_t step = program_.legs[leg].first_step; step < program_.legs[leg].end_step; ++step) {
         const CallTimes& times = tasks_.call_times(step);
-        work.push_back(model_.steps[step].varies()
-                           ? StepWork{messages, times.calls(), times.total_nanos()}
-                           : StepWork{messages, messages,
-                                      static_cast<double>(messages) * model_.steps[step].message_nanos});
+        work.push_back({messages, times.calls(messages),
+                        model_.steps[step].varies()
+                            ? times.total_nanos()
+                            : static_cast<double>(messages) * model_.steps[step].message_nanos});
       }
     }
     return work;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "sim/agenda.hpp"
+#include "sim/deque.hpp"
 #include "sim/program.hpp"
-#include "sim/ring.hpp"
 
 namespace initbench {
 
@@ -38,9 +38,7 @@ class Gatherer {
     for (std::uint32_t left = batch.size; left > 0;) {
       Parcel& parcel = queue.parcels.front();
       const std::uint32_t here = std::min(left, parcel.size);
-      piece_.resize(here);
-      for (Nanos& time : piece_) time = queue.arrivals.pop_front();
-      visit(std::span<const Nanos>(piece_), parcel.ready_at);
+      visit(queue.arrivals.pop_front(here), parcel.ready_at);
       left -= here;
       if ((parcel.size -= here) == 0) queue.parcels.pop_front();
     }
@@ -61,8 +59,8 @@ class Gatherer {
   };
 
   struct Queue {
-    Ring<Nanos> arrivals;
-    Ring<Parcel> parcels;
+    Deque<Nanos> arrivals;
+    Deque<Parcel> parcels;
     Nanos due = never;
     bool running = false;
   };
@@ -77,7 +75,7 @@ class Gatherer {
   std::vector<const Step*> first_steps_;
   std::vector<Queue> queues_;
   Agenda timers_;
-  std::vector<Nanos> piece_;
+
   std::uint64_t waiting_ = 0;
   std::uint64_t peak_ = 0;
 };

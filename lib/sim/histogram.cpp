@@ -19,6 +19,7 @@ void Histogram::settle() {
   std::array<std::uint32_t, std::tuple_size_v<decltype(pending_)>> buckets;
   __uint128_t sum = sum_;
   Nanos most = recent_max_;
+#pragma GCC unroll 4
   for (std::size_t index = 0; index < latencies.size(); ++index) {
     buckets[index] = bucket_of(latencies[index]);
     sum += static_cast<std::uint64_t>(latencies[index]);
@@ -28,6 +29,7 @@ void Histogram::settle() {
   recent_max_ = most;
   max_ = std::max(max_, most);
   std::uint64_t* const counts = counts_.data();
+#pragma GCC unroll 4
   for (const std::uint32_t bucket : std::span(buckets).first(latencies.size())) ++counts[bucket];
 }
 

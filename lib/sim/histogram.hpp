@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "sim/clock.hpp"
@@ -18,11 +19,12 @@ class Histogram {
   void add(std::span<const Nanos> arrivals, Nanos end) {
     // They are counted later, in bulk. A store whose address takes long to work out holds up every load after
     // it on a processor that may not speculate past it, as in most cloud machines.
-    if (arrivals.size() <= pending_.size() - pending_count_) [[likely]] {
-      Nanos* next = pending_.data() + pending_count_;
-      pending_count_ += arrivals.size();
+    const std::size_t count = pending_count_ + arrivals.size();
+    if (count <= pending_.size()) [[likely]] {
+      Nanos* const latencies = &pending_[std::exchange(pending_count_, count)];
+      latencies[0] = end - arrivals[0];
 #pragma GCC unroll 1
-      for (const Nanos arrival : arrivals) *next++ = end - arrival;
+      for (std::size_t index = 1; index < arrivals.size(); ++index) latencies[index] = end - arrivals[index];
     } else {
       add_many(arrivals, end);
     }

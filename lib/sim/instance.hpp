@@ -32,12 +32,14 @@ struct alignas(64) Instance {
   // What a plain, warm bundle does not touch begins on the next cache line.
   double calls_nanos = 0;  // of the step that it is in
   std::uint32_t worker = 0;
-  std::uint32_t lock = 0;  // the process whose lock it shares
+
   std::uint32_t open_messages = 0;
   std::int32_t observed_step = -1;
   Nanos open_until = 0;
   Nanos build_started_at = 0;
   Nanos step_started_at = 0;
+  Nanos op_started_at = 0;
+  const Op* observed_op = nullptr;
 };
 
 }  // namespace initbench

@@ -22,7 +22,9 @@ KeyBundler::KeyBundler(const Model& model, Arrivals& arrivals, std::uint64_t see
       commit_random_(random_for(seed, Stream::commits)),
       keys_(model.keys_with(model.scaling.max_workers)),
       queues_(keys_.size()),
-      lanes_(model.fleet.routing == Routing::key ? model.most_processes() : 1),
+      lingers_or_ticks_(bundling_.linger > 0 || bundling_.batch_interval > 0),
+      has_lane_per_process_(model.fleet.routing == Routing::key && model.most_processes() > 1),
+      lanes_(has_lane_per_process_ ? model.most_processes() : 0),
       active_keys_(model.keys_with(model.fleet.workers)),
       active_processes_(model.fleet.workers * model.fleet.processes) {
   timers_.reserve(2 * keys_.size());
@@ -35,6 +37,22 @@ void KeyBundler::assign_lanes() {
     keys_[index].lane = index % active_processes_;
 }
 
+// Returns when the key is next looked at, or `now` if no linger or tick holds it back.
+[[gnu::flatten]] Nanos KeyBundler::put_off(Key& key, std::uint32_t index, Nanos now) {
+  key.lingers = false;
+  if (bundling_.linger > 0 && key.waiting < max_size_) {
+    const Nanos due = MessageQueues::front(key.queue) + bundling_.linger;
+    key.lingers = due > now;
+    if (key.lingers) {
+      key.review_at = max_size_;
+      // An older timer comes first, and will set the next.
+      return std::exchange(key.has_linger_timer, true) ? never : wait(2 * index + 1, due);
+    }
+  }
+  const Nanos tick = bundling_.batch_interval > 0 ? model_.next_batch_tick(now) : now;
+  return tick > now ? wait(2 * index, tick) : now;
+}
+
 void KeyBundler::refill() {
   arrived_before_block_ += std::exchange(next_, 0);
   const std::size_t count = source_.fill(times_, traffic_keys_);
@@ -43,7 +61,7 @@ void KeyBundler::refill() {
 }
 
 void KeyBundler::assign_keys() {
-  choose_keys(std::span(block_keys_).subspan(next_),
+  choose_keys(std::span(block_keys_).first(block_size).subspan(next_),
               std::span(traffic_keys_).subspan(source_.has_keys() ? next_ : block_size), active_keys_,
               key_random_);
 }
@@ -59,7 +77,7 @@ bool KeyBundler::fail(const Bundle& bundle, Nanos now) {
     queues_.consume(key.queue, bundle.size, [](std::span<const Nanos>) {});
     key.attempts = 0;
   }
-  hold(index, now, model_.failures.retry_delay);
+  hold(key, index, now, model_.failures.retry_delay);
   return again;
 }
 
@@ -76,9 +94,10 @@ void KeyBundler::resize(std::uint32_t workers) {
   if (!has_lane_per_process()) return;
   assign_lanes();
   std::vector<std::uint32_t> ready;
-  for (Ring<std::uint32_t>& lane : lanes_) {
+  for (Deque<std::uint32_t>& lane : lanes_) {
     while (!lane.empty()) ready.push_back(lane.pop_front());
   }
+  keys_in_lanes_ = 0;
   for (const std::uint32_t key : ready) join_lane(key);
 }
 

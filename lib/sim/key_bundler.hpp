@@ -7,12 +7,12 @@
 
 #include "sim/agenda.hpp"
 #include "sim/arrivals.hpp"
+#include "sim/deque.hpp"
 #include "sim/features.hpp"
 #include "sim/instance.hpp"
 #include "sim/ledger.hpp"
 #include "sim/message_queues.hpp"
 #include "sim/random.hpp"
-#include "sim/ring.hpp"
 
 namespace initbench {
 
@@ -40,41 +40,35 @@ class KeyBundler {
       const bool ends_linger = timer % 2 == 1;
       Key& key = keys_[index];
       if (ends_linger) key.has_linger_timer = false;
-      if (!ends_linger || key.lingers) review(index, now);
+      if (!ends_linger || key.lingers) review(key, index, now);
     }
     while (times_[next_] == now) admit_next();
   }
 
-  bool has_lane_per_process() const { return lanes_.size() > 1; }
+  bool has_lane_per_process() const { return has_lane_per_process_; }
   bool has_ready(std::uint32_t lane) const { return !lanes_[lane].empty(); }
-  bool has_ready() const { return ready_keys_ > 0; }
+  bool has_ready_for_any() const { return !common_lane_.empty(); }
+  bool has_ready() const { return has_ready_for_any() || keys_in_lanes_ > 0; }
   // Lanes that may have both a ready key and a free thread. The engine empties the list.
-  Ring<std::uint32_t>& stirred_lanes() { return stirred_lanes_; }
+  Deque<std::uint32_t>& stirred_lanes() { return stirred_lanes_; }
   void thread_freed(std::uint32_t process) {
     if (has_lane_per_process() && has_ready(process)) stirred_lanes_.push_back(process);
   }
 
   Bundle take(std::uint32_t lane) {
-    const std::uint32_t index = lanes_[lane].pop_front();
-    Key& key = keys_[index];
-    // With many keys, the ones that the next arrivals need are seldom in the cache.
-    __builtin_prefetch(keys_[block_keys_[(next_ + 2) % block_size]].queue.tail);
-    __builtin_prefetch(&keys_[block_keys_[(next_ + 5) % block_size]]);
-    const std::uint32_t size = std::min(key.waiting, max_size_);
-    peak_backlog_ = std::max(peak_backlog_, arrived() - taken_);
-    key.waiting -= size;
-    taken_ += size;
-    --ready_keys_;
-    return {.first = index, .size = size};
+    --keys_in_lanes_;
+    return bundle_of(lanes_[lane].pop_front());
   }
+  Bundle take_for_any() { return bundle_of(common_lane_.pop_front()); }
 
   // Passes the arrival times of a bundle that succeeded to `visit`, in ordered spans.
   template <Features used, class Visit>
   void complete(const Bundle& bundle, Nanos now, Visit&& visit) {
     const auto index = static_cast<std::uint32_t>(bundle.first);
-    queues_.consume(keys_[index].queue, bundle.size, visit);
-    keys_[index].attempts = 0;
-    hold(index, now, std::exchange(next_commit_, draw_commit()));
+    Key& key = keys_[index];
+    queues_.consume(key.queue, bundle.size, visit);
+    key.attempts = 0;
+    hold(key, index, now, std::exchange(next_commit_, draw_commit()));
   }
 
   // Returns whether the messages will be tried again.
@@ -99,6 +93,7 @@ class KeyBundler {
   };
 
   static constexpr std::size_t block_size = 512;
+  static constexpr std::size_t keys_ahead = 4;
 
   std::uint64_t arrived() const { return arrived_before_block_ + next_; }
 
@@ -107,43 +102,42 @@ class KeyBundler {
     return round_nanos(bundling_.commit_nanos * (1 + jitter));
   }
 
+  Bundle bundle_of(std::uint32_t index) {
+    Key& key = keys_[index];
+    const std::uint32_t size = std::min(key.waiting, max_size_);
+    peak_backlog_ = std::max(peak_backlog_, arrived() - taken_);
+    key.waiting -= size;
+    taken_ += size;
+    return {.first = index, .size = size};
+  }
+
   // Returns when the message's key needs attention, if this arrival decides that.
   Nanos admit_next() {
     const Nanos time = times_[next_];
     const std::uint32_t index = block_keys_[next_];
+    // With many keys, the ones that the next arrivals need are seldom in the cache.
+    __builtin_prefetch(&keys_[block_keys_[next_ + keys_ahead]]);
     if (++next_ == block_size) [[unlikely]]
       refill();
     Key& key = keys_[index];
     queues_.push(key.queue, time);
-    return ++key.waiting == key.review_at ? review(index, time) : never;
+    return ++key.waiting == key.review_at ? review(key, index, time) : never;
   }
 
   // The end of a hold is an event only for a key that has messages.
-  void hold(std::uint32_t index, Nanos now, Nanos span) {
-    Key& key = keys_[index];
+  void hold(Key& key, std::uint32_t index, Nanos now, Nanos span) {
     key.held_until = now + span;
     key.review_at = 1;
-    if (key.waiting > 0) review(index, now);
+    if (key.waiting > 0) review(key, index, now);
   }
 
   // For a key that has messages, and is neither ready nor in flight. Returns when it is next looked at.
-  Nanos review(std::uint32_t index, Nanos now) {
-    Key& key = keys_[index];
+  Nanos review(Key& key, std::uint32_t index, Nanos now) {
     key.review_at = 0;
-    key.lingers = false;
     if (key.held_until > now) return wait(2 * index, key.held_until);
-    if (bundling_.linger > 0 && key.waiting < max_size_) {
-      const Nanos due = MessageQueues::front(key.queue) + bundling_.linger;
-      key.lingers = due > now;
-      if (key.lingers) {
-        key.review_at = max_size_;
-        // An older timer comes first, and will set the next.
-        return std::exchange(key.has_linger_timer, true) ? never : wait(2 * index + 1, due);
-      }
+    if (lingers_or_ticks_) [[unlikely]] {
+      if (const Nanos until = put_off(key, index, now); until > now) return until;
     }
-    if (bundling_.batch_interval > 0 && model_.next_batch_tick(now) > now)
-      return wait(2 * index, model_.next_batch_tick(now));
-    ++ready_keys_;
     join_lane(index);
     return now;
   }
@@ -154,12 +148,14 @@ class KeyBundler {
   }
 
   void join_lane(std::uint32_t index) {
-    if (!has_lane_per_process()) return lanes_[0].push_back(index);
+    if (!has_lane_per_process()) return common_lane_.push_back(index);
+    ++keys_in_lanes_;
     const std::uint32_t lane = keys_[index].lane;
     if (lanes_[lane].empty()) stirred_lanes_.push_back(lane);
     lanes_[lane].push_back(index);
   }
 
+  Nanos put_off(Key& key, std::uint32_t index, Nanos now);
   void refill();
   void assign_lanes();
   void assign_keys();
@@ -174,11 +170,14 @@ class KeyBundler {
   std::vector<Key> keys_;
   MessageQueues queues_;
   Agenda timers_;  // the id is twice the key, plus 1 for a linger
-  std::vector<Ring<std::uint32_t>> lanes_;
-  Ring<std::uint32_t> stirred_lanes_;
+  bool lingers_or_ticks_;
+  bool has_lane_per_process_;
+  Deque<std::uint32_t> common_lane_;
+  std::vector<Deque<std::uint32_t>> lanes_;
+  Deque<std::uint32_t> stirred_lanes_;
   std::uint32_t active_keys_;
   std::uint32_t active_processes_;
-  std::uint64_t ready_keys_ = 0;
+  std::uint64_t keys_in_lanes_ = 0;
   std::uint64_t taken_ = 0;
   std::uint64_t peak_backlog_ = 0;
 
@@ -187,7 +186,7 @@ class KeyBundler {
   std::size_t next_ = 0;
   std::array<Nanos, block_size> times_{};
   std::array<std::uint32_t, block_size> traffic_keys_{};
-  std::array<std::uint32_t, block_size> block_keys_{};
+  std::array<std::uint32_t, block_size + keys_ahead> block_keys_{};
 };
 
 }  // namespace initbench

@@ -28,7 +28,7 @@ class Ledger {
   // `arrivals` is in order and not empty. `ready_at` is when the copy that served them was ready.
   void messages_done(std::span<const Nanos> arrivals, Nanos now, Nanos ready_at) {
     outcome_.messages += arrivals.size();
-    if (arrivals.front() >= std::max(ready_at, warmup_)) [[likely]] {
+    if (arrivals.front() >= ready_at && arrivals.front() >= warmup_) [[likely]] {
       latencies_.add(arrivals, now);
     } else if (arrivals.front() >= warmup_ && arrivals.back() < ready_at) {
       outcome_.waited_messages += arrivals.size();

@@ -14,7 +14,7 @@ namespace initbench {
 class MessageQueues {
   static constexpr std::uint32_t block_size = 15;  // with the link, two cache lines
 
-  struct Block {
+  struct alignas(64) Block {
     std::array<Nanos, block_size> times;
     Block* next;
   };
@@ -37,22 +37,22 @@ class MessageQueues {
     queue.tail->times[queue.tail_position++] = time;
   }
 
-  // Removes the first `count` times, and passes them to `visit` in spans.
+  // Removes the first `count` times, at least one, and passes them to `visit` in spans.
   template <class Visit>
   void consume(Queue& queue, std::uint32_t count, Visit&& visit) {
-    while (count > 0) {
-      const std::uint32_t here = std::min(count, block_size - queue.head_position);
-      visit(std::span<const Nanos>(&queue.head->times[queue.head_position], here));
-      count -= here;
-      queue.head_position += here;
-      if (queue.head == queue.tail) {
-        if (queue.head_position == queue.tail_position) queue.head_position = queue.tail_position = 0;
-      } else if (queue.head_position == block_size) {
+    while (queue.head != queue.tail && count >= block_size - queue.head_position) [[unlikely]] {
+        visit(std::span<const Nanos>(queue.head->times).subspan(queue.head_position));
+        count -= block_size - std::exchange(queue.head_position, 0);
         Block* const spent = std::exchange(queue.head, queue.head->next);
         spent->next = std::exchange(free_, spent);
-        queue.head_position = 0;
+        if (count == 0) return;
       }
-    }
+    const std::uint32_t first = queue.head_position;
+    const std::span<const Nanos> times(&queue.head->times[first], count);
+    queue.head_position += count;
+    if (queue.head == queue.tail && first + count == queue.tail_position)
+      queue.head_position = queue.tail_position = 0;
+    visit(times);
   }
 
  private:

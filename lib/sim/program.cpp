@@ -99,6 +99,7 @@ class Compiler {
     if (!step().varies()) return add_time({.kind = kind, .message_nanos = share * step().message_nanos});
     const bool takes_time = step().message_nanos + step().batch_nanos > 0;
     add_time({.kind = takes_time ? kind : Kind::wait,
+              .has_calls = true,
               .times_calls = std::exchange(times_calls_, false),
               .share_of_calls = share});
   }
@@ -135,19 +136,31 @@ class Compiler {
       op.kind = Kind::wait;
     }
     has_timer_ = has_timer_ || !op.builds;
-    if (ops_.empty() || ops_.back().kind != op.kind || ops_.back().step != step_) return add(op);
+    op = placed(op);
+    if (ops_.empty() || !can_merge(ops_.back(), op)) return ops_.push_back(op);
     Op& last = ops_.back();
+    if (last.parts.empty() && last.step != op.step) last.parts = {last};
+    if (!last.parts.empty()) last.parts.push_back(op);
+    if (op.has_calls) last.step = op.step;
+    last.has_calls = last.has_calls || op.has_calls;
     last.times_calls = last.times_calls || op.times_calls;
     last.bundle_nanos += op.bundle_nanos;
     last.message_nanos += op.message_nanos;
     last.share_of_calls += op.share_of_calls;
   }
 
-  void add(Op op) {
-    op.step = static_cast<std::uint16_t>(step_);
-    op.in_step = in_step_;
-    ops_.push_back(op);
+  static bool can_merge(const Op& first, const Op& second) {
+    if (first.kind != second.kind) return false;
+    const bool belongs_to_step = first.kind == Kind::host_lock || first.kind == Kind::native;
+    return first.step == second.step || !(belongs_to_step || (first.has_calls && second.has_calls));
   }
+
+  Op placed(Op op) const {
+    op.step = static_cast<std::uint8_t>(step_);
+    op.in_step = in_step_;
+    return op;
+  }
+  void add(const Op& op) { ops_.push_back(placed(op)); }
 
   const Model& model_;
   const Contention& contention_;

@@ -9,13 +9,13 @@
 namespace initbench {
 
 struct Op {
-  // Those up to `gpu` take time, and those after `wait` share it with others.
+  // Those up to `wait` take time, and those before it share it with others.
   enum class Kind : std::uint8_t {
-    wait,
     lock,
     host_lock,  // of the process that hosts the step's object
     native,
     gpu,
+    wait,
     acquire,  // the ops that build a copy follow, up to a `built`
     built,
     enter,  // becomes one of a copy's callers
@@ -25,20 +25,27 @@ struct Op {
     finish,
   };
 
-  bool takes_time() const { return kind <= Kind::gpu; }
-  bool is_shared() const { return kind != Kind::wait && takes_time(); }
+  bool takes_time() const { return kind <= Kind::wait; }
+  bool is_shared() const { return kind < Kind::wait; }
+  bool is_under_lock() const { return kind <= Kind::host_lock; }
+  // Without its share of the calls.
+  double fixed_nanos(std::uint32_t messages) const { return bundle_nanos + message_nanos * messages; }
 
   Kind kind = Kind::wait;
+  bool has_calls = false;    // of a step that varies
   bool times_calls = false;  // it is the first that needs the time of its step's calls
   bool in_step = false;      // as opposed to setting up, or overhead
   bool builds = false;
-  std::uint16_t step = 0;
+  std::uint8_t step = 0;
   std::int16_t jump = 0;  // from an `acquire` to past its `built`, or from that back to the build
 
   // Its time is the sum of these.
   double bundle_nanos = 0;
   double message_nanos = 0;
   double share_of_calls = 0;
+
+  // Where several steps have been merged into it, the op of each. `step` is then the one that varies, if any.
+  std::vector<Op> parts = {};
 };
 
 // Steps that run fused. The first leg takes bundles; any other begins where messages gather into batches.

@@ -23,6 +23,14 @@ void QueueBundler::note_peak(Nanos now) {
   peak_backlog_ = std::max(peak_backlog_, count_arrived(now) - head_ + retrying_);
 }
 
+void QueueBundler::move_view(Nanos now) {
+  log_.consume(view_.first, head_ - view_.first, [](std::span<const Nanos>) {});
+  if (sets_record(now)) note_peak(now);
+  const std::span<const Nanos> after_head = log_.from(head_ + 1);
+  const std::span<const Nanos> at_peak = log_.from(head_ + peak_backlog_);
+  view_ = {head_, head_ + std::min(after_head.size(), at_peak.size()), after_head.data(), at_peak.data()};
+}
+
 Backlog QueueBundler::backlog(Nanos now) {
   const std::uint64_t arrived = count_arrived(now - 1);
   return {arrived, arrived - head_ + retrying_};
@@ -30,6 +38,7 @@ Backlog QueueBundler::backlog(Nanos now) {
 
 std::uint64_t QueueBundler::take_peak_backlog(Nanos now) {
   const std::uint64_t waiting = backlog(now).waiting;
+  view_.end = 0;
   return std::max(std::exchange(peak_backlog_, waiting), waiting);
 }
 

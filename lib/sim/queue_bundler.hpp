@@ -25,14 +25,15 @@ class QueueBundler {
 
   template <Features used>
   Bundle take(Nanos now) {
-    // Only a new record needs the backlog counted, and one look tells whether this is one.
-    if (log_.at(head_ + peak_backlog_) <= now) [[unlikely]]
-      note_peak(now);
     if (used.single_messages) {
+      if (head_ >= view_.end || view_.at_peak[head_ - view_.first] <= now) [[unlikely]]
+        move_view(now);
       // A lone message carries its time with it.
-      log_.consume(head_, 1, [](std::span<const Nanos>) {});
-      return {.first = static_cast<std::uint64_t>(std::exchange(ready_at_, log_.at(++head_))), .size = 1};
+      const Nanos next = view_.after_head[head_++ - view_.first];
+      return {.first = static_cast<std::uint64_t>(std::exchange(ready_at_, next)), .size = 1};
     }
+    if (sets_record(now)) [[unlikely]]
+      note_peak(now);
     if (retries_or_cuts_) return take_retry_or_cut(now);
     const Bundle bundle{.first = head_, .size = count_waiting(now, max_size_)};
     head_ += bundle.size;
@@ -73,6 +74,14 @@ class QueueBundler {
     Nanos due = 0;
   };
 
+  // The two stretches of the log that single messages are read from, as of when `head_` was `first`.
+  struct View {
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;
+    const Nanos* after_head = nullptr;
+    const Nanos* at_peak = nullptr;
+  };
+
   std::uint32_t count_waiting(Nanos now, std::uint32_t most) {
     std::uint32_t count = 0;
     while (count < most && log_.at(head_ + count) <= now) ++count;
@@ -86,6 +95,9 @@ class QueueBundler {
     return std::min(oldest + linger_, log_.at_if_by(head_ + max_size_ - 1, oldest + linger_));
   }
 
+  // Only a new record needs the backlog counted, and one look tells whether this is one.
+  bool sets_record(Nanos now) { return log_.at(head_ + peak_backlog_) <= now; }
+  void move_view(Nanos now);
   std::uint64_t count_arrived(Nanos time);
   void note_peak(Nanos now);
   Bundle take_retry_or_cut(Nanos now);
@@ -102,6 +114,7 @@ class QueueBundler {
   std::uint32_t max_size_;
   std::uint64_t peak_backlog_ = 0;
   std::uint64_t known_arrived_ = 0;
+  View view_;
 
   // A batch or a micro-batch is cut evenly over the job's threads.
   bool cuts_;

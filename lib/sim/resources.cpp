@@ -8,7 +8,13 @@ Vcpus::Vcpus(const Model& model, bool used, Agenda& agenda)
       slowdown_per_vcpu_(1 / model.fleet.vcpus),
       workers_(used ? model.scaling.max_workers : 0),
       locks_(used ? model.most_processes() : 0),
-      agenda_(agenda) {}
+      agenda_(agenda) {
+  for (Worker& worker : workers_) worker.locks_due = Tournament<Finish>(model.fleet.processes);
+  for (std::uint32_t process = 0; process < locks_.size(); ++process) {
+    locks_[process].slot = process % model.fleet.processes;
+    locks_[process].share.set_load(slowdown_per_task_);
+  }
+}
 
 Vcpus::Worker& Vcpus::catch_up(std::uint32_t index, Nanos now) {
   Worker& worker = workers_[index];
@@ -20,24 +26,16 @@ Vcpus::Worker& Vcpus::catch_up(std::uint32_t index, Nanos now) {
   return worker;
 }
 
-template <class Change>
-void Vcpus::change_lock(Worker& worker, std::uint32_t process, Change&& change) {
+Vcpus::Lock& Vcpus::catch_up(Worker& worker, std::uint32_t process) {
   Lock& lock = locks_[process];
+  lock.share.advance(worker.natives.clock() - std::exchange(lock.updated_at, worker.natives.clock()));
+  return lock;
+}
+
+// When a lock's first task finishes, on its worker's clock. It has one.
+Finish Vcpus::pace(Lock& lock) const {
   Share& share = lock.share;
-  share.advance(worker.natives.clock() - std::exchange(lock.updated_at, worker.natives.clock()));
-  if (share.size() == 0) {
-    share.restart();
-    worker.busy_locks.push_back(process);
-  }
-  worker.asked -= std::min<double>(cores_, share.size());
-  change(share);
-  worker.asked += std::min<double>(cores_, share.size());
-  if (share.size() == 0) {
-    *std::find(worker.busy_locks.begin(), worker.busy_locks.end(), process) = worker.busy_locks.back();
-    return worker.busy_locks.pop_back();
-  }
-  share.set_slowdown(std::max(1.0, share.size() * slowdown_per_task_));
-  lock.due = finish_of(lock.updated_at + share.time_until(reading_of(share.first())), task_of(share.first()));
+  return finish_of(lock.updated_at + share.pace(share.size() * slowdown_per_task_), task_of(share.first()));
 }
 
 void Vcpus::task_left(Worker& worker) {
@@ -48,9 +46,8 @@ void Vcpus::task_left(Worker& worker) {
 
 [[gnu::flatten]] void Vcpus::set_timer(Worker& worker) {
   Share& natives = worker.natives;
-  natives.set_slowdown(std::max(1.0, worker.asked * slowdown_per_vcpu_));
-  Finish first = natives.first();
-  for (const std::uint32_t process : worker.busy_locks) first = lesser(first, locks_[process].due);
+  natives.set_load(worker.asked * slowdown_per_vcpu_);
+  const Finish first = lesser(natives.first(), worker.locks_due.least());
   const Nanos finish = worker.updated_at + round_nanos(natives.time_until(reading_of(first)));
   if (std::exchange(worker.has_timer, true)) {
     agenda_.replace(worker.timed, task_of(first), finish);
@@ -63,14 +60,26 @@ void Vcpus::task_left(Worker& worker) {
 [[gnu::flatten]] void Vcpus::enter_lock(std::uint32_t index, std::uint32_t process, InstanceId id,
                                         double work, Nanos now) {
   Worker& worker = catch_up(index, now);
-  change_lock(worker, process, [&](Share& share) { share.add(id, work); });
+  Lock& lock = catch_up(worker, process);
+  const double tasks = lock.share.size();
+  worker.asked += std::min(cores_, tasks + 1) - std::min(cores_, tasks);
+  if (lock.share.size() == 0) {
+    worker.locks_due.set(lock.slot, finish_of(lock.updated_at + lock.share.start(id, work), id));
+  } else {
+    lock.share.add(id, work);
+    worker.locks_due.set(lock.slot, pace(lock));
+  }
   ++worker.tasks;
   set_timer(worker);
 }
 
 [[gnu::flatten]] void Vcpus::leave_lock(std::uint32_t index, std::uint32_t process, Nanos now) {
   Worker& worker = catch_up(index, now);
-  change_lock(worker, process, [](Share& share) { share.remove_first(); });
+  Lock& lock = catch_up(worker, process);
+  const double tasks = lock.share.size();
+  worker.asked -= std::min(cores_, tasks) - std::min(cores_, tasks - 1);
+  lock.share.remove_first();
+  worker.locks_due.set(lock.slot, lock.share.size() == 0 ? Tournament<Finish>::empty : pace(lock));
   task_left(worker);
 }
 

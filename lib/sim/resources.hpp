@@ -14,16 +14,20 @@ namespace initbench {
 class EvenResources {
  public:
   EvenResources(std::size_t count, double capacity, Agenda& agenda)
-      : slowdown_per_task_(1 / capacity), resources_(count), agenda_(agenda) {}
+      : slowdown_per_task_(1 / capacity), resources_(count), agenda_(agenda) {
+    for (Resource& resource : resources_) resource.share.set_load(slowdown_per_task_);
+  }
 
   void enter(std::uint32_t index, InstanceId id, double work, Nanos now) {
     Resource& resource = resources_[index];
     Share& share = resource.share;
     if (share.size() == 0) {
-      share.restart();
       resource.updated_at = now;
+      return agenda_.add(id, now + round_nanos(share.start(id, work)));
+    }
+    if (&resource == left_) {
       share.add(id, work);
-      return agenda_.add(id, pace(resource));
+      return;
     }
     catch_up(resource, now);
     const InstanceId timed = task_of(share.first());
@@ -34,17 +38,24 @@ class EvenResources {
     if (first != timed || share.slowdown() != slowdown) agenda_.replace(timed, first, finish);
   }
 
-  // The first task's timer has ended.
+  // The first task's timer has ended. It often enters again at once, so the next timer waits for
+  // restore_timer().
   void leave(std::uint32_t index, Nanos now) {
     Resource& resource = resources_[index];
     resource.share.remove_first();
     if (resource.share.size() == 0) return;
     catch_up(resource, now);
-    agenda_.add(task_of(resource.share.first()), pace(resource));
+    left_ = &resource;
+  }
+
+  void restore_timer() {
+    if (left_ == nullptr) return;
+    agenda_.add(task_of(left_->share.first()), pace(*left_));
+    left_ = nullptr;
   }
 
  private:
-  struct Resource {
+  struct alignas(64) Resource {
     Nanos updated_at = 0;
     Share share;
   };
@@ -56,12 +67,12 @@ class EvenResources {
   // Returns when the first task finishes.
   Nanos pace(Resource& resource) const {
     Share& share = resource.share;
-    share.set_slowdown(std::max(1.0, share.size() * slowdown_per_task_));
-    return resource.updated_at + round_nanos(share.time_until(reading_of(share.first())));
+    return resource.updated_at + round_nanos(share.pace(share.size() * slowdown_per_task_));
   }
 
   double slowdown_per_task_;
   std::vector<Resource> resources_;
+  Resource* left_ = nullptr;
   Agenda& agenda_;
 };
 
@@ -89,18 +100,18 @@ class Vcpus {
     std::uint32_t tasks = 0;
     InstanceId timed = 0;
     bool has_timer = false;
-    std::vector<std::uint32_t> busy_locks;
+    Tournament<Finish> locks_due;
   };
 
   struct Lock {
     Share share;
-    double updated_at = 0;  // on its worker's clock, like `due`
-    Finish due = 0;
+    double updated_at = 0;  // on its worker's clock
+    std::uint32_t slot = 0;
   };
 
   Worker& catch_up(std::uint32_t index, Nanos now);
-  template <class Change>
-  void change_lock(Worker& worker, std::uint32_t process, Change&& change);
+  Lock& catch_up(Worker& worker, std::uint32_t process);
+  Finish pace(Lock& lock) const;
   void set_timer(Worker& worker);
   void task_left(Worker& worker);
 

@@ -34,14 +34,28 @@ class Share {
   Finish first() const { return first_; }
 
   // The time until the clock shows `reading`, at the present pace.
-  double time_until(double reading) const { return std::max(0.0, reading - clock_) * slowdown_; }
+  double time_until(double reading) const { return (greater(reading, clock_) - clock_) * slowdown_; }
 
   void advance(double time) { clock_ += time * speed_; }
   // Starting afresh keeps the clock small, and so precise.
   void restart() { clock_ = 0; }
-  void set_slowdown(double slowdown) {
-    slowdown_ = slowdown;
-    speed_ = 1 / slowdown;
+  // `load` is what the tasks ask for, over what there is.
+  void set_load(double load) {
+    slowdown_ = greater(load, 1);
+    speed_ = 1 / slowdown_;
+  }
+  // The same, and returns the time until the first task finishes.
+  double pace(double load) {
+    set_load(load);
+    return time_until(reading_of(first_));
+  }
+
+  // For one that is empty, and so has the pace of a lone task. Returns the task's time.
+  double start(InstanceId id, double work) {
+    restart();
+    first_ = finish_of(work, id);
+    size_ = 1;
+    return work * slowdown_;
   }
 
   void add(InstanceId id, double work) {
@@ -67,6 +81,7 @@ class Share {
   Finish first_ = none;
   std::uint32_t size_ = 0;
   double clock_ = 0;
+
   double slowdown_ = 1;
   double speed_ = 1;
   std::vector<Finish> later_;

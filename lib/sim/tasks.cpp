@@ -47,6 +47,29 @@ void Tasks::observe(Activity::Kind kind, InstanceId id, std::uint32_t step, Nano
   observer_({kind, instance.process, id, instance.bundle.size, step, start, end});
 }
 
+// The time that a merged op took is divided among its steps by their work.
+void Tasks::observe_op(InstanceId id, const Op* op, Nanos now) {
+  Instance& instance = instances_[id];
+  const Nanos start = std::exchange(instance.op_started_at, now);
+  if (const Op* const before = std::exchange(instance.observed_op, op); before != nullptr) {
+    const auto work_in = [&](const Op& each) {
+      return each.fixed_nanos(instance.bundle.size) + each.share_of_calls * instance.calls_nanos;
+    };
+    double done = 0;
+    for (const Op& part : before->parts) {
+      const double share = done > 0 ? done / work_in(*before) : 0;
+      observe_step(id, part.step,
+                   std::min(now, start + round_nanos(share * static_cast<double>(now - start))));
+      done += work_in(part);
+    }
+  }
+  observe_step(id,
+               op == nullptr || !op->in_step ? -1
+               : op->parts.empty()           ? op->step
+                                             : op->parts.front().step,
+               now);
+}
+
 void Tasks::observe_step(InstanceId id, std::int32_t step, Nanos now) {
   Instance& instance = instances_[id];
   const std::int32_t before = std::exchange(instance.observed_step, step);
@@ -57,7 +80,7 @@ void Tasks::observe_step(InstanceId id, std::int32_t step, Nanos now) {
 
 void Tasks::observe_end(Activity::Kind kind, InstanceId id, Nanos now) {
   if (!observed_) return;
-  observe_step(id, -1, now);
+  observe_op(id, nullptr, now);
   observe(kind, id, instances_[id].op->step, instances_[id].since, now);
 }
 

@@ -9,6 +9,13 @@
 
 namespace initbench {
 
+// What an op needs to know of the bundle that runs it.
+struct Task {
+  InstanceId id;
+  std::uint32_t process;
+  std::uint32_t messages;
+};
+
 class Tasks {
  public:
   Tasks(const Model& model, const Program& program, std::uint64_t seed, std::vector<Instance>& instances,
@@ -20,42 +27,51 @@ class Tasks {
     if (instance.op->kind == Op::Kind::finish) return true;
     if ((!instance.op->takes_time() || observed_) && !run_untimed(id, now))
       return instance.op->kind == Op::Kind::finish && !instance.parked;
-    spend<used>(id, instance, *instance.op, instance.bundle.size, now);
+    spend<used>({id, instance.process, instance.bundle.size}, instance, *instance.op, now);
     return false;
   }
 
   // Starts the instance's present op, which takes time.
   template <Features used>
-  void spend(InstanceId id, Instance& instance, const Op& op, std::uint32_t messages, Nanos now) {
-    double nanos = op.bundle_nanos + op.message_nanos * messages;
-    if (op.share_of_calls > 0) {
+  void spend(Task task, Instance& instance, const Op& op, Nanos now) {
+    const auto [id, process, messages] = task;
+    double nanos = op.fixed_nanos(messages);
+    if (op.has_calls) {
       if (op.times_calls) instance.calls_nanos = call_times_[op.step].nanos_for(messages);
       nanos += op.share_of_calls * instance.calls_nanos;
     }
-    if (!used.shared_resources || op.kind == Op::Kind::wait) return agenda_.add(id, now + round_nanos(nanos));
+    if (!used.shared_resources) return agenda_.add(id, now + round_nanos(nanos));
+    if (op.is_under_lock() && !shares_vcpus_)
+      return locks_.enter(lock_of(op, process, instance), id, nanos, now);
+    if (op.kind == Op::Kind::wait) return agenda_.add(id, now + round_nanos(nanos));
     if (op.kind == Op::Kind::gpu) return gpus_.enter(instance.worker, id, nanos, now);
     if (op.kind == Op::Kind::native)
       return vcpus_.enter_native(instance.worker, id, nanos, native_cores(op), now);
-    instance.lock = op.kind == Op::Kind::lock ? instance.process : copies_.host_of(op.step, instance.worker);
-    if (shares_vcpus_) return vcpus_.enter_lock(instance.worker, instance.lock, id, nanos, now);
-    locks_.enter(instance.lock, id, nanos, now);
+    vcpus_.enter_lock(instance.worker, lock_of(op, process, instance), id, nanos, now);
   }
 
   // The instance's timer has ended.
   template <Features used>
-  void end_op(Instance& instance, Nanos now) {
-    const Op& op = *instance.op++;
-    if (!used.shared_resources || op.kind == Op::Kind::wait || op.kind == Op::Kind::sample) return;
+  void end_op(const Op& op, const Instance& instance, Nanos now) {
+    if (!used.shared_resources) return;
+    if (op.is_under_lock()) {
+      if (!shares_vcpus_) return locks_.leave(lock_of(op, instance.process, instance), now);
+      return vcpus_.leave_lock(instance.worker, lock_of(op, instance.process, instance), now);
+    }
     if (op.kind == Op::Kind::gpu) return gpus_.leave(instance.worker, now);
-    if (!shares_vcpus_) return locks_.leave(instance.lock, now);
     if (op.kind == Op::Kind::native) return vcpus_.leave_native(instance.worker, native_cores(op), now);
-    vcpus_.leave_lock(instance.worker, instance.lock, now);
   }
 
   // Once the instance has gone as far as it can.
   template <Features used>
   void after_op() {
-    if (used.shared_resources && shares_vcpus_) vcpus_.restore_timer();
+    if (!used.shared_resources) return;
+    if (shares_vcpus_) {
+      vcpus_.restore_timer();
+    } else {
+      locks_.restore_timer();
+    }
+    gpus_.restore_timer();
   }
 
   // Tells the observer of a stretch that ends now, and of any step that ends with it.
@@ -65,6 +81,10 @@ class Tasks {
   const CallTimes& call_times(std::uint32_t step) const { return call_times_[step]; }
 
  private:
+  // The process whose lock it shares.
+  std::uint32_t lock_of(const Op& op, std::uint32_t process, const Instance& instance) const {
+    return op.kind == Op::Kind::lock ? process : copies_.host_of(op.step, instance.worker);
+  }
   double native_cores(const Op& op) const { return model_.steps[op.step].native_threads; }
 
   // Returns whether the instance has come to an op that takes time. If not, it is at its end, or parked.
@@ -72,7 +92,7 @@ class Tasks {
     Instance& instance = instances_[id];
     for (instance.parked = false; !instance.parked;) {
       const Op& op = *instance.op;
-      if (observed_) observe_step(id, op.in_step ? op.step : -1, now);
+      if (observed_) observe_op(id, &op, now);
       switch (op.kind) {
         case Op::Kind::acquire: {
           const Copies::Access access = copies_.acquire(id, op.step);
@@ -125,6 +145,7 @@ class Tasks {
 
   void wait_for_sampler(InstanceId id, Nanos now);
   void observe(Activity::Kind kind, InstanceId id, std::uint32_t step, Nanos start, Nanos end);
+  void observe_op(InstanceId id, const Op* op, Nanos now);
   void observe_step(InstanceId id, std::int32_t step, Nanos now);
 
   const Model& model_;

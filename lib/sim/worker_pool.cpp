@@ -16,12 +16,12 @@ WorkerPool::WorkerPool(const Model& model, const Program& program, std::vector<I
       processes_(model.most_processes()),
       caches_(program.legs.size() * processes_),
       instances_on_worker_(model.scaling.max_workers),
-      loads_(processes_),
+      loads_(processes_, processes_ > 1 ? model.fleet.threads : 0),
       evictions_(caches_.size()),
       most_threads_(model.fleet.threads),
       first_thread_limit_(model.scaling.initial_threads > 0 ? model.scaling.initial_threads : most_threads_),
       thread_limit_(first_thread_limit_),
-      balances_(!model.keyed() || model.fleet.routing == Routing::least_loaded) {
+      balances_(processes_ > 1 && (!model.keyed() || model.fleet.routing == Routing::least_loaded)) {
   for (Cache& cache : caches_) cache.unwatched = lifecycle_.idle_timeout != never;
   for (std::uint32_t process = 0; process < processes_; ++process)
     caches_[process].worker = process / model.fleet.processes;
@@ -77,7 +77,7 @@ void WorkerPool::create_ahead(std::uint32_t process, Nanos now) {
 
 [[gnu::flatten]] InstanceId WorkerPool::take_provisioned_or_new(std::uint8_t leg, std::uint32_t process,
                                                                 Nanos now) {
-  Ring<InstanceId>& provisioned = caches_[index_of(leg, process)].provisioned_idle;
+  Deque<InstanceId>& provisioned = caches_[index_of(leg, process)].provisioned_idle;
   return provisioned.empty() ? create(leg, process, now) : provisioned.pop_back();
 }
 
@@ -88,10 +88,10 @@ InstanceId WorkerPool::take_for_batch(std::uint8_t leg, std::uint32_t process, N
 }
 
 bool WorkerPool::give_back_from_batch(InstanceId id, Nanos now) {
-  const std::uint32_t process = instances_[id].process;
-  const std::uint32_t index = index_of(instances_[id].leg, process);
-  --caches_[index].busy;
-  return put_away(id, process, index, now);
+  Instance& instance = instances_[id];
+  Cache& cache = caches_[index_of(instance.leg, instance.process)];
+  --cache.busy;
+  return put_away(id, instance, instance.process, cache, now);
 }
 
 // Returns whether there is anything for eviction to watch.
@@ -102,7 +102,7 @@ bool WorkerPool::give_back_from_batch(InstanceId id, Nanos now) {
   }
   const bool active = is_active(instances_[id].process);
   if (active && lifecycle_.reuse != Reuse::none) {
-    make_idle(id, cache, now);
+    cache.idle.push_back(id);
     return true;
   }
   drop(id, lifecycle_.reuse == Reuse::none ? Cause::every_bundle : Cause::new_worker, now);
@@ -113,7 +113,7 @@ void WorkerPool::discard(InstanceId id, Nanos now) {
   const std::uint32_t process = instances_[id].process;
   Cache& cache = caches_[process];
   --cache.busy;
-  publish_load(process);
+  publish_load(process, cache);
   last_failure_ = now;
   if (instances_[id].provisioned) ++cache.provisioned_missing;
   drop(id, Cause::failure, now);
@@ -151,7 +151,7 @@ void WorkerPool::close_process(std::uint32_t process, Nanos now) {
 Nanos WorkerPool::expiry(std::uint32_t index) const {
   const Cache& cache = caches_[index];
   const Nanos timeout = lifecycle_.idle_timeout;
-  Nanos since = cache.idle.empty() ? 0 : instances_[cache.idle[0]].since;
+  Nanos since = cache.idle.empty() ? 0 : instances_[cache.idle.front()].since;
   if (lifecycle_.eviction == Eviction::pool)
     return round_up(std::max(cache.last_success, since) + timeout + 1, timeout);
   if (lifecycle_.eviction == Eviction::process) {
@@ -180,7 +180,7 @@ void WorkerPool::set_eviction(std::uint32_t index, Nanos time) {
 void WorkerPool::evict(Nanos now) {
   while (next_eviction() <= now) {
     const auto index = static_cast<std::uint32_t>(evictions_.least());
-    Ring<InstanceId>& idle = caches_[index].idle;
+    Deque<InstanceId>& idle = caches_[index].idle;
     if (lifecycle_.eviction == Eviction::process && expiry(index) <= now) {
       close_process(index % processes_, now);
       set_eviction(index, never);
@@ -199,13 +199,14 @@ void WorkerPool::resize(std::uint32_t workers, Nanos now) {
   const std::uint32_t per_worker = model_.fleet.processes;
   const std::uint32_t before = std::exchange(workers_, workers);
   active_processes_ = workers * per_worker;
+  listed_processes_ = balances_ ? active_processes_ : 0;
   reusing_processes_ = lifecycle_.reuse == Reuse::none || lifecycle_.provisioned > 0 ? 0 : active_processes_;
   for (std::uint32_t worker = workers; worker < before; ++worker) {
     if (instances_on_worker_[worker] == 0) copies_.worker_stopped(worker);
   }
   const auto [fewer, more] = std::minmax(before, workers);
   for (std::uint32_t process = fewer * per_worker; process < more * per_worker; ++process) {
-    publish_load(process);
+    publish_load(process, caches_[process]);
     if (is_active(process)) {
       create_ahead(process, now);
     } else {

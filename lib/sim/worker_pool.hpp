@@ -18,30 +18,35 @@ class WorkerPool {
 
   std::uint32_t workers() const { return workers_; }
 
-  template <Features used>
-  std::uint32_t least_loaded() const {
-    return used.many_processes ? loads_.least_loaded() : 0;
-  }
   bool has_free_thread(std::uint32_t process) const { return caches_[process].busy < thread_limit_; }
+  // In any process, where bundles go to the least loaded.
+  template <Features used>
+  bool has_free_thread() const {
+    return used.many_processes ? loads_.least_load() < thread_limit_ : has_free_thread(0);
+  }
 
   // Occupies a free thread of `process`, with an idle instance or a new one.
-  template <Features used>
   InstanceId take(std::uint32_t process, Nanos now) {
-    Cache& cache = caches_[used.many_processes ? process : 0];
+    Cache& cache = caches_[process];
     ++cache.busy;
-    if (used.many_processes) publish_load(process);
     if (cache.idle.empty() || !cache.provisioned_idle.empty()) [[unlikely]]
       return take_provisioned_or_new(0, process, now);
     return take_idle(cache);
   }
+  // Returns the process whose thread is to be taken next.
+  template <Features used>
+  std::uint32_t choose_least_loaded() {
+    return used.many_processes ? loads_.load_least() : 0;
+  }
 
   // Frees the thread of a bundle that succeeded. Returns whether next_eviction() may have moved.
   template <Features used>
-  bool give_back(InstanceId id, const Instance& instance, Nanos now) {
+  bool give_back(InstanceId id, Instance& instance, Nanos now) {
     const std::uint32_t process = used.many_processes ? instance.process : 0;
-    --caches_[process].busy;
-    if (used.many_processes) publish_load(process);
-    return put_away(id, process, process, now);
+    Cache& cache = caches_[process];
+    --cache.busy;
+    if (used.many_processes) publish_load(process, cache);
+    return put_away(id, instance, process, cache, now);
   }
 
   // The same for a gathered batch, which has instances of its own and needs no thread.
@@ -65,42 +70,36 @@ class WorkerPool {
   using WideEntry = __uint128_t;  // a time, then the index of a cache
 
   // The instances of one leg in one process. Those of the first leg come first, by process.
-  struct Cache {
+  struct alignas(128) Cache {
     std::uint32_t busy = 0;
     bool unwatched = false;  // eviction applies, and no timer is set
     Nanos last_success = 0;
-    Ring<InstanceId> idle;  // the longest idle first
-    Ring<InstanceId> provisioned_idle;
+    Deque<InstanceId> idle;  // the longest idle first
+    Deque<InstanceId> provisioned_idle;
     std::uint32_t worker = 0;
     std::uint32_t provisioned = 0;
     std::uint32_t provisioned_missing = 0;
   };
 
-  void publish_load(std::uint32_t process) {
-    if (balances_ && is_active(process)) loads_.list(process, caches_[process].busy);
+  void publish_load(std::uint32_t process, const Cache& cache) {
+    if (process < listed_processes_) loads_.list(process, cache.busy);
   }
 
   InstanceId take_idle(Cache& cache) const {
     return lifecycle_.reuse == Reuse::fifo ? cache.idle.pop_front() : cache.idle.pop_back();
   }
 
-  bool put_away(InstanceId id, std::uint32_t process, std::uint32_t index, Nanos now) {
-    Cache& cache = caches_[index];
-    cache.last_success = now;
+  bool put_away(InstanceId id, Instance& instance, std::uint32_t process, Cache& cache, Nanos now) {
+    cache.last_success = instance.since = now;
     if (process >= reusing_processes_) [[unlikely]] {
       if (!put_away_specially(id, cache, now)) return false;
     } else {
-      make_idle(id, cache, now);
+      cache.idle.push_back(id);
     }
     if (!cache.unwatched) [[likely]]
       return false;
-    watch(index);
+    watch(static_cast<std::uint32_t>(&cache - caches_.data()));
     return true;
-  }
-
-  void make_idle(InstanceId id, Cache& cache, Nanos now) {
-    instances_[id].since = now;
-    cache.idle.push_back(id);
   }
 
   bool is_active(std::uint32_t process) const { return process < active_processes_; }
@@ -134,6 +133,7 @@ class WorkerPool {
   Nanos last_failure_ = 0;
   std::uint32_t workers_ = 0;
   std::uint32_t active_processes_ = 0;
+  std::uint32_t listed_processes_ = 0;   // in the order of load
   std::uint32_t reusing_processes_ = 0;  // those whose instances simply fall idle
   std::uint32_t most_threads_;
   std::uint32_t first_thread_limit_;
