@@ -23,7 +23,7 @@ Exit do_fit(const Arguments& arguments) {
   std::vector<std::string> inputs = arguments.all("RESULT");
   add_input_files(request.given, inputs);
   for (const Run& each : request.observed) inputs.push_back(each.scenario.text("trace"));
-  check_output_option(arguments, "-o", inputs);
+  check_json_output(arguments, inputs);
 
   TrafficSource traffic(tell);
   const Fit fitted = fit(request, traffic, ProgressWatch(threads_of(arguments), 0).execution());

@@ -42,7 +42,7 @@ Exit do_import(const Arguments& arguments) {
   Scenario given = request_of(arguments).given;
   std::vector<std::string> inputs = paths;
   add_input_files(given, inputs);
-  check_output_option(arguments, "-o", inputs);
+  check_json_output(arguments, inputs);
 
   const RequestColumns columns{given.text("trace_time_column"), arguments.one("--init-column"),
                                arguments.one("--instance-column")};
@@ -61,7 +61,7 @@ Exit do_import(const Arguments& arguments) {
   const Scenario& job = result.runs[0].scenario;
   if (job.has("rate") && job.has("duration")) {
     tell(fmt::format("traffic: {} for {}", job.show("rate"), job.show("duration")));
-  } else if (!job.has("messages") && !job.has("trace")) {
+  } else if (!job.is_batch() && !job.has("trace")) {
     tell("the log does not tell the rate and duration; for compare and fit, give --rate and --duration");
   }
   save_and_print(result_output(result, {}), arguments);

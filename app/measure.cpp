@@ -53,7 +53,7 @@ Exit do_measure(const Arguments& arguments) {
   Request request = request_for(arguments);
   std::vector<std::string> inputs{arguments.one("TARGET")};
   add_input_files(request.given, inputs);
-  check_output_option(arguments, "-o", inputs);
+  check_json_output(arguments, inputs);
 
   const Execution execution = stopping_in_order();
   const Measurement measurement = measure(request.given, Workspace(live_options_of(arguments), execution));

@@ -7,7 +7,7 @@ namespace initbench {
 namespace {
 
 Exit do_merge(const Arguments& arguments) {
-  check_output_option(arguments, "-o", arguments.all("SLICE"));
+  check_json_output(arguments, arguments.all("SLICE"));
   std::vector<Result> slices;
   for (const std::string& path : arguments.all("SLICE")) {
     slices.push_back(read_result(path));

@@ -91,6 +91,17 @@ void check_output_option(const Arguments& arguments, const std::string& option,
   check_output(arguments.one(option), inputs);
 }
 
+void check_json_output(const Arguments& arguments, std::span<const std::string> inputs) {
+  const std::string file = arguments.one("-o");
+  if (is_one_of(lower(std::filesystem::path(file).extension().string()), ".html .svg .csv .md")) {
+    reject(
+        "-o: this command writes JSON, so end the name in .json; `initbench report FILE.json -o {}` turns a "
+        "result into that",
+        shell_word(file));
+  }
+  check_output_option(arguments, "-o", inputs);
+}
+
 void add_input_files(const Scenario& given, std::vector<std::string>& inputs) {
   const Profile& profile = profile_for(given);
   std::vector<std::string> files = profile.files;

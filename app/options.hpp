@@ -26,6 +26,8 @@ Metrics metrics_of(const Arguments& arguments);
 // Rejects, before any work, a file for `option` that cannot be written or that is one of `inputs`.
 void check_output_option(const Arguments& arguments, const std::string& option,
                          std::span<const std::string> inputs);
+// The same for an -o that gets JSON, which must not be named as something else.
+void check_json_output(const Arguments& arguments, std::span<const std::string> inputs);
 // Adds the files that a scenario names.
 void add_input_files(const Scenario& given, std::vector<std::string>& inputs);
 

@@ -35,7 +35,7 @@ Exit do_plan(const Arguments& arguments) {
     reject("{}: a plan is for one job; give {} one value", request.origin, request.sweeps[0].key.name());
   std::vector<std::string> inputs = arguments.all("SCENARIO");
   add_input_files(request.given, inputs);
-  check_output_option(arguments, "-o", inputs);
+  check_json_output(arguments, inputs);
 
   TrafficSource traffic(tell);
   const Result answer = plan({request.given, limits, request.measurement.value_or(Measurement{}),

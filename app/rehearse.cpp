@@ -62,7 +62,7 @@ Exit do_rehearse(const Arguments& arguments) {
     request.given.set("duration", seconds.value_or(request.given.number("warmup") + usual_rehearsal_seconds));
   std::vector<std::string> inputs{arguments.one("PLAN")};
   add_input_files(request.given, inputs);
-  check_output_option(arguments, "-o", inputs);
+  check_json_output(arguments, inputs);
 
   TrafficSource traffic(tell);
   Job job = prepare_job(request.given, traffic);

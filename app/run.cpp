@@ -39,7 +39,7 @@ void check_outputs(const Arguments& arguments, const Workload& work) {
   for (std::size_t run = 0; run < work.scenarios.size(); ++run) {
     within(work.origins[run], [&] { add_input_files(work.scenarios[run], inputs); });
   }
-  check_output_option(arguments, "-o", inputs);
+  check_json_output(arguments, inputs);
   check_output_option(arguments, "--events", inputs);
   if (!arguments.has("--events")) return;
   if (work.scenarios.size() > 1 || arguments.has("--shard"))

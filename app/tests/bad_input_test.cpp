@@ -47,13 +47,14 @@ TEST_CASE("bad input gets one message that names the cause, exit 2, and no damag
   };
   for (const auto& [arguments, cause] : cases) {
     CAPTURE(arguments);
-    sandbox.write("kept.md", "precious");
-    const Finished finished = sandbox.shell("initbench " + arguments + " -o kept.md");
+    const std::string kept = arguments.starts_with("report") ? "kept.md" : "kept.json";
+    sandbox.write(kept, "precious");
+    const Finished finished = sandbox.shell("initbench " + arguments + " -o " + kept);
     CHECK(finished.code == 2);
     CHECK_THAT(finished.err, says(cause));
     CHECK(lines_of(finished.err).size() == 1);
     CHECK(finished.out.empty());
-    CHECK(sandbox.read("kept.md") == "precious");
+    CHECK(sandbox.read(kept) == "precious");
   }
 }
 

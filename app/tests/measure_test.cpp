@@ -29,7 +29,7 @@ bool is_near(double value, double expected, double share) { return std::abs(valu
 
 double part_of(const Request& job, const std::string& name) {
   for (const Part& part : job.measurement.value_or(Measurement{}).parts) {
-    if (part.name == name) return part.value;
+    if (section_of(part.step) + "." + part.name == name) return part.value;
   }
   return no_value;
 }
@@ -143,6 +143,15 @@ TEST_CASE("code that raises, crashes or hangs gives its own error, and leaves no
             .code == 130);
   CHECK(bench.output_of("ls tmp; for pid in $(cat pids); do [ ! -e /proc/$pid ] || echo $pid; done").empty());
   CHECK(bench.shell("test -e job.json").code == 1);
+}
+
+TEST_CASE("measure says when a method wants a list of messages") {
+  const Bench bench;
+  bench.write("lists.py", "def build(): return lambda messages: [each['n'] for each in messages]\n");
+  const Finished finished = bench.shell("initbench measure lists.py:build --samples messages.jsonl");
+  CHECK(finished.code == 2);
+  CHECK_THAT(finished.err, says("works on a list") && says("--batch-size"));
+  CHECK_THAT(bench.shell(Bench::command("Faulty --call raises")).err, !says("--batch-size"));
 }
 
 TEST_CASE("measure and rehearse refuse bad input before they run anything") {

@@ -59,7 +59,7 @@ bool CsvRow::split(std::string_view text) {
   return x3::parse(position, text.data() + text.size(), (bare | quoted) % separator_ >> x3::eoi);
 }
 
-bool CsvRow::read(Input& input) {
+[[gnu::flatten]] bool CsvRow::read(Input& input) {
   auto line = input.next_line();
   if (!line) return false;
   if (split(*line)) return true;

@@ -152,7 +152,7 @@ std::string TimeColumn::describe(const Records& records) const {
   return fmt::format("{} in column {}", spelling_in_words(), parts_.names(records));
 }
 
-[[gnu::flatten]] inline std::optional<std::int64_t> TimeColumn::read_number(std::string_view cell) {
+std::optional<std::int64_t> TimeColumn::read_number(std::string_view cell) {
   // A double would lose the microseconds of an epoch time.
   const auto plain = unit_nanos_ <= time_units[0].nanos ? numbers_.read_decimal(cell) : std::nullopt;
   const auto number = plain ? static_cast<double>(plain->whole) : numbers_.read(cell);
@@ -165,7 +165,7 @@ std::string TimeColumn::describe(const Records& records) const {
   return static_cast<std::int64_t>(plain->whole) * unit_nanos_ + fraction_of(plain->fraction, unit_nanos_);
 }
 
-std::optional<std::int64_t> TimeColumn::read_clock(std::string_view cell) {
+[[gnu::noinline]] std::optional<std::int64_t> TimeColumn::read_clock(std::string_view cell) {
   constexpr std::int64_t half_day = time_units.back().nanos / 2;
   const auto time = dates_.read(std::string("2000-01-01 ").append(cell));
   if (time && last_clock_ && std::abs(*time - *last_clock_) > half_day)
@@ -174,7 +174,8 @@ std::optional<std::int64_t> TimeColumn::read_clock(std::string_view cell) {
   return time;
 }
 
-std::int64_t TimeColumn::read(Records& records) {
+// Returning an optional from a call stalls the processor, and a short row has little else to do.
+[[gnu::flatten]] std::int64_t TimeColumn::read(Records& records) {
   const std::string_view cell = text_in(records);
   const auto time = numeric_ ? read_number(cell) : clock_only_ ? read_clock(cell) : dates_.read(cell);
   if (!time) {

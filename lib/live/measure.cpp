@@ -64,8 +64,7 @@ class StepMeasurer {
   }
 
   void keep_part(std::string_view name, double seconds) {
-    record_.parts.push_back({fmt::format("{}.{}", step_ != nullptr ? "steps." + *step_ : "work", name),
-                             rounded("work.init_time", seconds)});
+    record_.parts.push_back({step_, std::string(name), rounded("work.init_time", seconds)});
   }
 
   Build build_under_load(Subject& subject) const {

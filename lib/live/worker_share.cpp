@@ -54,7 +54,7 @@ Stretch busiest_stretch(const Traffic& traffic, double seconds) {
 
 // Returns what the traffic is, in words.
 std::string choose_traffic(Scenario& scenario, const Job& whole, std::optional<double> asked, double share) {
-  if (scenario.has("messages")) {
+  if (scenario.is_batch()) {
     const double fitting = whole.capacity() * asked.value_or(usual_rehearsal_seconds);
     scenario.set("messages", std::ceil(share * std::min(whole.traffic.messages(), fitting)));
     scenario.set("scale", 1.0);

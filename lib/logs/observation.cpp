@@ -11,8 +11,7 @@ double to_six_digits(KeyRef key, double value) {
 }
 
 void add_traffic(Scenario& scenario, const Observation& observation) {
-  if (!observation.messages || scenario.has("messages") || scenario.has("trace") || scenario.has("stages"))
-    return;
+  if (!observation.messages || scenario.is_batch() || scenario.has("trace") || scenario.has("stages")) return;
   const double messages = *observation.messages;
   if (!scenario.has("duration")) {
     if (scenario.has("rate")) {

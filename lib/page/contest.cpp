@@ -65,12 +65,7 @@ std::vector<Limit> limits_of(const Run& run) {
 
 Contest contest_of_plan(const Result& plan) {
   Contest contest;
-  for (const Run& run : plan.runs) {
-    const bool in_brief = run.scenario.steps().size() == 1;
-    contest.entries.push_back({&run, is_fixed_twin(plan.runs.front(), run) ? "a fixed fleet"
-                                     : in_brief                            ? strategies_in_brief(run.scenario)
-                                                : change_from(plan.runs.front(), run)});
-  }
+  for (const Run& run : plan.runs) contest.entries.push_back({&run, row_name(plan.runs.front(), run)});
   return contest;
 }
 
@@ -135,7 +130,7 @@ std::vector<Entry> best_first(std::span<const Contest> contests) {
 }
 
 MetricRef delay_metric(const Run& run) {
-  if (run.scenario.has("messages")) return "makespan";
+  if (run.scenario.is_batch()) return "makespan";
   for (const Limit& limit : limits_of(run)) {
     if (limit.metric->topic == Topic::latency) return limit.metric;
   }
@@ -166,7 +161,7 @@ Cell verdict_in_full(const Run& run) {
     if (!check.held) reasons.push_back("breaks " + limit_in_words(check.limit));
   }
   if (reasons.empty() && !run.shortfalls.empty()) reasons.push_back("misses: " + run.shortfalls.front().text);
-  if (run.has("too_dear")) reasons.emplace_back("not tried: over twice the price");
+  if (run.has("too_dear")) reasons.emplace_back("not tried: over twice the plan's price");
   if (!reasons.empty()) return {join(reasons, "; "), Tone::bad};
   Cell verdict = verdict_cell(run);
   if (run.has("estimated")) return "holds, by estimate";

@@ -52,7 +52,7 @@ void add_column(Table& table, std::span<const Named> runs, MetricRef metric) {
 
 Metrics usual_metrics(std::span<const Named> runs) {
   const bool all_batches =
-      std::ranges::all_of(runs, [](const Named& each) { return each.run->scenario.has("messages"); });
+      std::ranges::all_of(runs, [](const Named& each) { return each.run->scenario.is_batch(); });
   Metrics metrics{all_batches ? MetricRef("cost") : MetricRef("monthly_cost"),
                   all_batches ? MetricRef("makespan") : MetricRef("latency_p99"),
                   "inits",

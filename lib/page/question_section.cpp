@@ -65,6 +65,25 @@ class Describer {
   std::vector<KeyRef> left_out_;  // of phrases
 };
 
+// A file's name says nothing of how much traffic it holds. Empty for other traffic.
+std::string trace_in_words(const Run& run) {
+  const auto& [width, slices] = run.timeline;
+  if (!run.scenario.has("trace") || slices.empty()) return "";
+  double messages = 0;
+  double busiest = 0;
+  double span = 0;
+  for (std::size_t index = 0; index < slices.size(); ++index) {
+    const auto arrivals = static_cast<double>(slices[index].arrivals);
+    messages += arrivals;
+    busiest = std::max(busiest, arrivals);
+    if (arrivals > 0) span = width * static_cast<double>(index + 1);
+  }
+  if (messages == 0) return "";
+  return fmt::format("{} for {}; {} in its busiest {}", format_quantity(messages / span, Unit::rate),
+                     format_quantity(span, Unit::seconds), format_quantity(busiest / width, Unit::rate),
+                     format_quantity(width, Unit::seconds));
+}
+
 std::vector<Row> rows_for(const std::vector<const Scenario*>& scenarios, std::vector<KeyRef> left_out) {
   std::vector<Row> rows;
   const Describer all(scenarios, std::move(left_out));
@@ -128,6 +147,10 @@ Document question_section(const Result& result) {
     if (jobs.size() > 1) rows = {{name.empty() ? "unnamed" : name, join(sentences, " ")}};
     table.rows.insert(table.rows.end(), rows.begin(), rows.end());
   }
+  const std::string trace = trace_in_words(result.runs.front());
+  const auto has_that_trace = [&](const Run& run) { return trace_in_words(run) == trace; };
+  if (jobs.size() == 1 && !trace.empty() && (result.plan || std::ranges::all_of(result.runs, has_that_trace)))
+    table.rows.insert(table.rows.begin() + 1, {"the trace", trace});
   if (jobs.size() > most_jobs)
     table.rows.push_back({"and", counted(static_cast<double>(jobs.size() - most_jobs), "more job")});
   std::vector<std::string> swept;

@@ -82,12 +82,12 @@ Document about_several(std::span<const Contest> contests) {
          !has_choice ? ""
          : shown     ? contest.entries.front().label
                      : "none",
-         cell(run.scenario.has("messages") ? MetricRef("makespan") : MetricRef("latency_p99")), cell("inits"),
+         cell(run.scenario.is_batch() ? MetricRef("makespan") : MetricRef("latency_p99")), cell("inits"),
          has_choice ? fmt::format("{:.0f} of {}", passing_in(contest), contest.entries.size()) : "",
          shown ? verdict_in_full(run) : Cell("the nearest " + verdict_in_full(run).text, Tone::bad)});
   }
   const auto is_batch = [](const Contest& contest) {
-    return contest.entries.front().run->scenario.has("messages");
+    return contest.entries.front().run->scenario.is_batch();
   };
   table.header[3] =
       std::ranges::any_of(contests, is_batch) ? "p99 latency, or a batch's makespan" : "p99 latency";

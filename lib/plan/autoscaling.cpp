@@ -26,7 +26,15 @@ std::vector<double> wanted_workers(const Trial& trial, std::span<const double> r
   return wanted;
 }
 
-double likely_price(const Trial& trial, std::span<const double> wanted, double least) {
+// The plan's vCPUs, in workers of one size.
+struct Size {
+  Trial trial;
+  std::vector<double> wanted;
+  double merit = 0;
+};
+
+double likely_price(const Size& size, double least) {
+  const auto& [trial, wanted, merit] = size;
   double sum = 0;
   for (const double workers : wanted) sum += std::max(workers, least);
   return trial.price * sum / static_cast<double>(wanted.size()) / trial.set_up.count;
@@ -45,7 +53,7 @@ std::vector<Trial> autoscaling_candidates(const Trial& fixed, const Requirements
 
   // The same vCPUs, in workers of the same size or smaller.
   const Layout& own = *fixed.set_up.layout;
-  std::vector<std::pair<double, Trial>> sizes;
+  std::vector<Size> sizes;
   for (const Layout& layout : space.layouts()) {
     if (layout.vcpus > own.vcpus ||
         (own.processes == 1 ? layout.processes > 1
@@ -55,18 +63,19 @@ std::vector<Trial> autoscaling_candidates(const Trial& fixed, const Requirements
                  std::ceil(fixed.set_up.count * own.vcpus / layout.vcpus)};
     set_up.count = std::max(set_up.count, space.least_count());
     if (set_up.count > space.most_count(set_up, INFINITY)) continue;
-    Trial trial = requirements.sketch(std::move(set_up));
-    const double price = likely_price(trial, wanted_workers(trial, rates), space.least_count());
-    sizes.emplace_back(price * std::pow(1 + finer_must_save, -std::log2(layout.vcpus)), std::move(trial));
+    Size& size = sizes.emplace_back(Size{requirements.sketch(std::move(set_up)), {}});
+    size.wanted = wanted_workers(size.trial, rates);
+    size.merit =
+        likely_price(size, space.least_count()) * std::pow(1 + finer_must_save, -std::log2(layout.vcpus));
   }
-  std::ranges::stable_sort(sizes, {}, [](const auto& each) { return each.first; });
+  std::ranges::stable_sort(sizes, {}, &Size::merit);
 
   std::vector<Trial> candidates;
-  for (auto& [merit, trial] : sizes) {
-    const std::vector<double> wanted = wanted_workers(trial, rates);
+  for (Size& size : sizes) {
+    auto& [trial, wanted, merit] = size;
     const double fewest = std::max(space.least_count(), std::ranges::min(wanted));
-    const auto saves = [&, &sized = trial](double least) {
-      return likely_price(sized, wanted, least) < (1 - least_saving) * fixed.price;
+    const auto saves = [&](double least) {
+      return likely_price(size, least) < (1 - least_saving) * fixed.price;
     };
     if (!saves(fewest)) continue;
     examiner.examine(trial);

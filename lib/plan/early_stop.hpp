@@ -14,6 +14,9 @@ struct TrialLost : std::exception {
   std::shared_ptr<const Outcome> so_far;  // only its latencies
 };
 
+// Nothing, unless it bounds a percentile of the latency.
+std::optional<double> share_allowed_late(const Limit& limit);
+
 // Throws TrialLost. The latencies are `earlier`, if that is not null, and `latest` counted `times` over;
 // there will be `expected` in all.
 void stop_if_lost(std::span<const Limit> limits, const Histogram* earlier, const Histogram& latest,

@@ -127,7 +127,7 @@ Estimate Estimator::estimate_batch(const Job& job, const Execution& execution) c
 
 Estimate Estimator::estimate(const Job& job, Period period, Builds builds, std::span<const Limit> limits,
                              const Execution& execution) const {
-  if (job.traffic.span() == 0) return estimate_batch(job, execution);
+  if (job.traffic.is_batch()) return estimate_batch(job, execution);
   const std::vector<Excerpt> excerpts = excerpts_for(job, period, builds);
   const double expected = job.scenario.has("rate") ? job.traffic.mean_rate() * (period.end - period.warmup)
                                                    : job.traffic.messages();
@@ -168,7 +168,7 @@ Estimate Estimator::estimate(const Job& job, Period period, Builds builds, std::
 
 Run run_from(const Estimate& estimate, const Job& job, Period period) {
   Outcome outcome = estimate.outcome;
-  if (job.traffic.span() > 0) outcome.makespan = period.end;
+  if (!job.traffic.is_batch()) outcome.makespan = period.end;
   const double seconds = outcome.makespan - period.warmup;
   if (!job.model.lifecycle.own_process) outcome.bill.worker_seconds = job.model.fleet.workers * seconds;
   outcome.bill.provisioned_seconds =
@@ -186,7 +186,7 @@ Run run_from(const Estimate& estimate, const Job& job, Period period) {
     const bool of_load = ref == MetricRef("cpu_load") || ref == MetricRef("gpu_load");
     const bool of_batch = ref == MetricRef("makespan") || ref == MetricRef("cost");
     const bool known = ref == MetricRef("bundles") ||
-                       (job.traffic.span() == 0 ? of_batch : of_load || ref == MetricRef("monthly_cost"));
+                       (job.traffic.is_batch() ? of_batch : of_load || ref == MetricRef("monthly_cost"));
     if (metric.topic == Topic::latency || (known && !estimate.stopped_early))
       run.set(ref, {values[ref.index()]});
   }

@@ -29,8 +29,6 @@ Miss missed_on_all(double excess) {
   return {{"the limits", "set-ups like it miss a limit on all of the traffic"}, excess, true};
 }
 
-bool is_batch(const Trial& trial) { return trial.job.traffic.span() == 0; }
-
 }  // namespace
 
 Examiner::Sized Examiner::behaviour_of(const Trial& trial, Check check) {
@@ -68,8 +66,10 @@ bool Examiner::is_known_too_small(Trial& trial, const Sized& sized) const {
   if (known == too_small_.end() || sized.second > known->second.first) return false;
   trial.run.reset();
   trial.misses = known->second.second;
-  // It is no nearer to holding than the one that was tried.
-  if (sized.second < known->second.first) trial.misses.front().excess *= near_miss;
+  // A much smaller fleet may be far from holding, and must not pass for the nearest miss.
+  if (const double tried = known->second.first; sized.second < tried)
+    trial.misses.front().excess *=
+        std::isinf(tried) ? near_miss : std::max(near_miss, tried / (sized.second + 1));
   return true;
 }
 
@@ -98,7 +98,7 @@ const Estimate* Examiner::pass(Trial& trial, Check check, Builds builds) {
       requirements_.reprice(trial);
     }
   } catch (const RunTooLarge& error) {
-    trial.misses = {{{"keeping up", error.what()}, 1e12, true}};
+    trial.misses = {miss_of(error)};
   }
   // Where instances are their own machines, the count helps only with builds.
   const bool count_helps = check > Check::surge || !job.model.lifecycle.own_process;
@@ -129,7 +129,7 @@ void Examiner::examine(Trial& trial) {
     if (is_known_too_small(trial, behaviour_of(trial, check))) return;
   }
   bool builds_again = true;
-  if (!is_batch(trial)) {
+  if (!trial.job.traffic.is_batch()) {
     const Estimate* steady = pass(trial, Check::free_builds, Builds::free);
     if (steady == nullptr) return;
     const bool leans_on_batches = takes_batches(trial.job.model) && busiest_load(*trial.run) > max_load;
@@ -162,8 +162,8 @@ void Examiner::reject(const Trial& estimated, double excess) {
           closeness.*member / excess, most_tightening * caution_.allowed.*member, caution_.allowed.*member);
   }
   if (!missed.job.model.lifecycle.own_process)
-    note_if_too_small(missed,
-                      behaviour_of(missed, is_batch(missed) ? Check::real_builds : Check::free_builds));
+    note_if_too_small(missed, behaviour_of(missed, missed.job.traffic.is_batch() ? Check::real_builds
+                                                                                 : Check::free_builds));
 }
 
 Run Examiner::estimate_to_the_end(const Trial& trial) const {

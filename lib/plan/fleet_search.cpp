@@ -76,8 +76,13 @@ Trial FleetSearch::least_of(const Recipe& recipe, const Layout& layout, double t
   const auto capacity = [&](double workers) { return demand.capacity(static_cast<std::uint32_t>(workers)); };
   const double most = space_.most_count(set_up, INFINITY);
   const double needed = std::min(requirements_.judge().needed_rate(trial.job), capacity(most));
-  const double count =
-      bisect(set_up.count, most, [&](double workers) { return capacity(workers) >= needed; });
+  const auto keys = [&](double workers) -> double {
+    return trial.job.model.keys_with(static_cast<std::uint32_t>(workers));
+  };
+  const double needed_keys = std::min(requirements_.judge().needed_keys(trial.job), keys(most));
+  const double count = bisect(set_up.count, most, [&](double workers) {
+    return capacity(workers) >= needed && keys(workers) >= needed_keys;
+  });
   return count == set_up.count && pools.empty() ? trial : with_count(set_up, count);
 }
 

@@ -3,6 +3,7 @@
 #include <boost/math/distributions/poisson.hpp>
 #include <boost/math/statistics/univariate_statistics.hpp>
 
+#include "plan/early_stop.hpp"
 #include "study/findings.hpp"
 
 namespace initbench {
@@ -11,6 +12,7 @@ namespace {
 constexpr double most_chance_of_loss = 0.01;
 constexpr double most_turned_away = 0.001;
 constexpr double standard_errors = 2;
+constexpr double most_excess = 1e12;
 constexpr const char* keeping_up = "keeping up at 80% load or less";
 constexpr const char* runner_limits = "the runner's own limits";
 
@@ -30,10 +32,10 @@ bool is_ceiling(const Limit& limit) { return limit.metric->topic == Topic::ceili
 bool is_cost(const Limit& limit) { return limit.metric->topic == Topic::cost; }
 bool is_latency(const Limit& limit) { return limit.at_most && limit.metric->topic == Topic::latency; }
 bool is_deadline(const Limit& limit, const Job& job) {
-  return limit.at_most && limit.metric == MetricRef("makespan") && job.traffic.span() == 0;
+  return limit.at_most && limit.metric == MetricRef("makespan") && job.traffic.is_batch();
 }
 bool is_estimated(const Limit& limit, const Job& job) {
-  return is_deadline(limit, job) || (is_latency(limit) && job.traffic.span() > 0);
+  return is_deadline(limit, job) || (is_latency(limit) && !job.traffic.is_batch());
 }
 
 bool is_eased_by_more(const Limit& limit) {
@@ -44,7 +46,9 @@ bool is_eased_by_more(const Limit& limit) {
 
 std::string bytes(double value) { return format_quantity(value, Unit::bytes); }
 std::string seconds(double value) { return format_quantity(value, Unit::seconds); }
-double times_over(double value, double bound) { return std::min(value / std::max(bound, 1e-12), 1e12); }
+double times_over(double value, double bound) {
+  return std::min(value / std::max(bound, 1e-12), most_excess);
+}
 
 // The figure can be no lower. Where times are random, half the messages may be much quicker than the mean.
 double latency_floor(Model model, MetricRef metric) {
@@ -68,7 +72,7 @@ double first_build_seconds(const Job& job) {
 // Of a batch, the share that must be done within the limit; 0 if it is no limit on a batch's time.
 double share_due(const Limit& limit, const Job& job) {
   if (is_deadline(limit, job)) return 1;
-  if (!is_latency(limit) || job.traffic.span() > 0) return 0;
+  if (!is_latency(limit) || !job.traffic.is_batch()) return 0;
   return limit.metric == MetricRef("latency_p50") || limit.metric == MetricRef("latency_mean") ? 0.5 : 0.99;
 }
 
@@ -111,7 +115,7 @@ void add_load_miss(double load, double most, std::vector<Miss>& misses) {
 // Batches grow to fit the load, so a job that has them is busy long before it is full. The search tries such
 // a job on more traffic instead.
 void add_load_and_loss_misses(const Job& job, const Run& run, double most_load, std::vector<Miss>& misses) {
-  if (job.traffic.span() > 0 && !takes_batches(job.model))
+  if (!job.traffic.is_batch() && !takes_batches(job.model))
     add_load_miss(busiest_load(run), most_load, misses);
   // A job of few bundles may lose none in ten seeds and still be likely to lose some.
   const Failures& failures = job.model.failures;
@@ -142,7 +146,7 @@ void add_runner_misses(const Job& job, std::vector<Miss>& misses) {
   const Model& model = job.model;
   for (Refusal& refusal : refusals_of(job))
     misses.push_back({{runner_limits, std::move(refusal.text)},
-                      std::min(refusal.excess, 1e12),
+                      std::min(refusal.excess, most_excess),
                       refusal.eased_by_provisioning});
   if (const double allowed = job.scenario.number("runner.max_bundle_time", INFINITY);
       std::isfinite(allowed)) {
@@ -174,6 +178,8 @@ std::vector<Miss> worst_first(std::vector<Miss> misses) {
 
 }  // namespace
 
+Miss miss_of(const RunTooLarge& error) { return {{"keeping up", error.what()}, most_excess, true}; }
+
 bool takes_batches(const Model& model) {
   return std::ranges::any_of(model.steps, [](const Step& step) { return step.batch_size > 1; });
 }
@@ -193,6 +199,8 @@ Run ceilings_of(const Job& job) {
 Judge::Judge(std::vector<Limit> limits) : limits_(std::move(limits)) {
   for (Limit& limit : limits_) limit.metric = ceiling_for(limit.metric);
 }
+
+void Judge::allow_any_latency() { std::erase_if(limits_, is_latency); }
 
 bool Judge::limits_latency() const { return std::ranges::any_of(limits_, is_latency); }
 
@@ -220,6 +228,27 @@ double Judge::needed_rate(const Job& job) const {
     rate = std::max(rate, share * job.traffic.messages() / (left > 0 ? left : std::max(1e-9, limit.value)));
   }
   return rate * (1 - 1e-9);
+}
+
+// A key goes round: a wait for a message, a bundle that is on time, and a commit. Messages that come at
+// random find it early in a commit, and so are late, for the share of that round that it spends there.
+double Judge::needed_keys(const Job& job) const {
+  // A search may be a little lucky, so this leaves it the fleets that only just miss.
+  constexpr double leeway = 0.8;
+  constexpr double rarest_seen = 0.01;
+  const Model& model = job.model;
+  if (!model.keyed() || job.traffic.has_keys() || !job.traffic.is_random()) return 0;
+  const double commit = model.bundling.commit_nanos / nanos_per_second;
+  double keys = 0;
+  for (const Limit& limit : limits_) {
+    const std::optional<double> allowed = share_allowed_late(limit);
+    if (!allowed) continue;
+    const double slack = limit.value - latency_floor(model, limit.metric);
+    if (slack < 0) continue;
+    const double round = (commit - slack) / std::max(*allowed, rarest_seen);
+    keys = std::max(keys, leeway * job.traffic.mean_rate() * (round - commit - limit.value));
+  }
+  return keys;
 }
 
 void Judge::add_ceiling_misses(const Job& job, std::vector<Miss>& misses) const {
@@ -256,7 +285,7 @@ std::vector<Miss> Judge::before_run(const Job& job) const {
   add_ceiling_misses(job, misses);
   const double capacity = job.capacity();
   if (const double load = job.traffic.peak_rate() / capacity; load > 1) {
-    misses.push_back({{keeping_up, cannot_keep_up(capacity)}, load / max_load, true});
+    misses.push_back({{keeping_up, cannot_keep_up(job)}, load / max_load, true});
   } else {
     add_load_miss(load, most_load_, misses);
     add_turned_away_miss(job, load, misses);

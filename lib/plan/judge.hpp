@@ -3,6 +3,7 @@
 
 #include "plan/pacing.hpp"
 #include "plan/set_up.hpp"
+#include "sim/invariant.hpp"
 
 namespace initbench {
 
@@ -20,6 +21,7 @@ class Judge {
   explicit Judge(std::vector<Limit> limits);
 
   void allow_load(double load) { most_load_ = load; }
+  void allow_any_latency();
 
   // With ceilings in place of peaks.
   const std::vector<Limit>& limits() const { return limits_; }
@@ -29,6 +31,8 @@ class Judge {
   bool needs_whole_run(const Job& job) const;
   // The capacity without which the job cannot hold.
   double needed_rate(const Job& job) const;
+  // The keys without which too many of its messages would be late for meeting a commit.
+  double needed_keys(const Job& job) const;
 
   // The misses that need no simulation.
   std::vector<Miss> before_run(const Job& job) const;
@@ -47,6 +51,7 @@ class Judge {
   double most_load_ = max_load;
 };
 
+Miss miss_of(const RunTooLarge& error);
 bool takes_batches(const Model& model);
 double busiest_load(const Run& run);
 // A run that has only the figures that follow from the scenario.

@@ -63,6 +63,12 @@ class Planner {
                       "runner.batch_interval.",
                       format_quantity(interval, Unit::seconds)));
     }
+    if (best->wants_more() && !space_.own_machines() && !request_.given.has("runner.workers")) {
+      record.notes.push_back(
+          fmt::format("The search stops at {} vCPUs, or {} times what the load needs if that is more. "
+                      "--workers tries a larger fleet.",
+                      vcpus_always_tried, most_headroom));
+    }
     if (is_confirmed_ && result->runs.front().passes()) recommend(*result);
     return std::move(*result);
   }

@@ -19,7 +19,7 @@ constexpr double most_seeds_to_confirm = 10;
 Scenario completed(Scenario given) {
   if (!given.has("arrivals")) given.set("arrivals", std::string("poisson"));
   const Scenario usual = resolve(given, profile_for(given));
-  if (given.has("messages") && !given.has("runner.paid_start") && !usual.flag("runner.own_process"))
+  if (given.is_batch() && !given.has("runner.paid_start") && !usual.flag("runner.own_process"))
     given.set("runner.paid_start", usual.number("runner.startup_delay"));
   return given;
 }
@@ -41,7 +41,7 @@ Prices prices_for_ranking(const Scenario& scenario) {
 // With full bundles, and no builds but those that never stop.
 Bill least_bill(const Job& job) {
   const Model& model = job.model;
-  const bool is_batch = job.traffic.span() == 0;
+  const bool is_batch = job.traffic.is_batch();
   const double messages = is_batch ? job.traffic.messages() : job.traffic.mean_rate() * seconds_per_month;
   const double working = messages / job.capacity();
   const double seconds = is_batch ? job.scenario.number("runner.paid_start") + working : seconds_per_month;
@@ -72,7 +72,7 @@ Requirements::Requirements(Scenario given, const std::vector<Limit>& limits, con
       source_(&source),
       traffic_(source.traffic_of(resolved_)),
       estimator_({}, source) {
-  if (!given_.has("rate") && traffic_.span() > 0) pace_long_traffic();
+  if (!given_.has("rate") && !traffic_.is_batch()) pace_long_traffic();
 }
 
 void Requirements::pace_long_traffic() {
@@ -93,6 +93,12 @@ Requirements Requirements::with(KeyRef key, double value) const {
   Requirements changed = *this;
   changed.given_.set(key, value);
   changed.resolved_ = resolved_of(changed.given_);
+  return changed;
+}
+
+Requirements Requirements::without_latency_limits() const {
+  Requirements changed = *this;
+  changed.judge_.allow_any_latency();
   return changed;
 }
 
@@ -148,7 +154,7 @@ Trial Requirements::sketch(SetUp set_up) const {
 
 void Requirements::reprice(Trial& trial) const {
   const Model& model = trial.job.model;
-  const bool is_batch = traffic_.span() == 0;
+  const bool is_batch = traffic_.is_batch();
   const bool metered = is_batch || model.lifecycle.own_process || model.autoscales() ||
                        resolved_.number("runner.bundle_price") > 0;
   if (const auto& cost = trial.run->figure(is_batch ? MetricRef("cost") : MetricRef("monthly_cost"));
@@ -157,8 +163,8 @@ void Requirements::reprice(Trial& trial) const {
 }
 
 Period Requirements::period_of(const Job& job, Purpose purpose) const {
+  if (traffic_.is_batch()) return {0, 0};
   const double span = to_seconds(traffic_.span());
-  if (span == 0) return {0, 0};
   const double warmup = given_.number(
       "warmup", std::min(seconds_to_settle(job), picks_duration() ? key_types::year : span / 2));
   return {warmup,
@@ -192,7 +198,7 @@ Job Requirements::whole_job(const Trial& trial, Purpose purpose) const {
     scenario.set("runner.vcpus", set_up.layout->vcpus);
   }
   const Period period = period_of(trial.job, purpose);
-  if (traffic_.span() > 0) scenario.set("warmup", period.warmup);
+  if (!traffic_.is_batch()) scenario.set("warmup", period.warmup);
   if (picks_duration()) scenario.set("duration", period.end);
   const double messages = picks_duration() ? traffic_.mean_rate() * period.end : traffic_.messages();
   if (purpose == Purpose::search) {
@@ -224,7 +230,7 @@ void Requirements::simulate(Trial& trial, Job whole, bool stops_early, const Exe
     if (trial.misses.empty())
       trial.misses.push_back({{"the limits on latency", "too many messages are late"}, 2, true});
   } catch (const RunTooLarge& error) {
-    trial.misses = {{{"keeping up", error.what()}, 1e12, true}};
+    trial.misses = {miss_of(error)};
   }
 }
 

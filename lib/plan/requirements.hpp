@@ -17,6 +17,7 @@ class Requirements {
   Requirements with(KeyRef key, double value) const;
 
   Requirements with_load(double most) const;
+  Requirements without_latency_limits() const;
 
   const PlanSpace& space() const { return *space_; }
   const Judge& judge() const { return judge_; }

@@ -23,7 +23,7 @@ Run row_without_run(const Job& job) {
   for (Refusal& refusal : refusals_of(job))
     row.findings.push_back({"cannot_launch", std::move(refusal.text)});
   if (job.traffic.mean_rate() > job.capacity())
-    row.findings.push_back({"cannot_keep_up", cannot_keep_up(job.capacity())});
+    row.findings.push_back({"cannot_keep_up", cannot_keep_up(job)});
   return row;
 }
 

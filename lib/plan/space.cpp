@@ -9,9 +9,7 @@ namespace initbench {
 namespace {
 
 constexpr double max_plan_vcpus = 20'000;
-// A fleet may be this much larger than its load needs, to meet a latency.
-constexpr double most_headroom = 8;
-constexpr double vcpus_always_tried = 256;
+
 // Bounds the wait for a batch where no limit does.
 constexpr double usual_latency_seconds = 2;
 
@@ -85,7 +83,7 @@ std::vector<std::pair<double, double>> PlanSpace::batchings_for(StepName step, d
   const double each = usual_.number(KeyRef("work.message_time").of(step));
   if (usual_.has("runner.open_time") || usual_.number(KeyRef("work.batch_time").of(step)) > most * each)
     batchings.emplace_back(1, 0);
-  if (given_.has(KeyRef("work.batch_wait").of(step)) || !advice.uses("batch_wait") || usual_.has("messages"))
+  if (given_.has(KeyRef("work.batch_wait").of(step)) || !advice.uses("batch_wait") || usual_.is_batch())
     return batchings;
   for (const auto& [size_share, latency_share] : {std::pair{1.0, 0.2}, {1.0, 0.5}, {0.5, 0.5}, {0.25, 0.5}}) {
     if (const double size = std::floor(most * size_share); size > 1)

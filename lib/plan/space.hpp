@@ -7,6 +7,9 @@ namespace initbench {
 
 // Prices that differ by less than this are a tie.
 inline constexpr double price_tie = 1.01;
+// A fleet may be this much larger than its load needs, to meet a latency.
+inline constexpr double most_headroom = 8;
+inline constexpr double vcpus_always_tried = 256;
 
 // Of equal price, the least departure from the usual comes first.
 using Preference = std::array<double, 8>;

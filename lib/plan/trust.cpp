@@ -63,6 +63,22 @@ RangeCheck vary(const Trial& winner, std::span<const Range> ranges, const Requir
   return check;
 }
 
+// Empty unless the limits on latency, and not the load, set most of the price.
+std::string price_of_latency(const Trial& winner, const Requirements& requirements, const Effort& effort) {
+  if (!requirements.judge().limits_latency()) return "";
+  const Requirements patient = requirements.without_latency_limits();
+  const double bound = winner.price / too_dear;
+  const Trial other = FleetSearch(patient, effort.execution).best_for(winner.set_up.steps, bound);
+  if (other.price >= bound || !other.holds()) return "";
+  return fmt::format(
+      "The limit on latency sets the price, not the load. Without it, a fleet that costs {:.0f}% less should "
+      "do{}.",
+      std::floor(100 * (1 - other.price / winner.price)),
+      other.run->figure("latency_p99")
+          ? ", at a p99 of " + format_quantity(other.run->mean("latency_p99"), Unit::seconds)
+          : "");
+}
+
 // A value that has been edited out of its range is no longer the measured one.
 std::vector<Range> ranges_in_force(const Scenario& given, const Measurement& measurement) {
   std::vector<Range> ranges = measurement.ranges;
@@ -104,6 +120,8 @@ void add_trust(const Trial& winner, const Scenario& given, const Measurement& me
     Sensitivity& each = record.sensitivities[index];
     each = vary(winner, each.key, each.factor, requirements, effort);
   });
+  if (std::string note = price_of_latency(winner, requirements, effort); !note.empty())
+    record.notes.push_back(std::move(note));
   if (const std::vector<Range> ranges = ranges_in_force(given, measurement); !ranges.empty()) {
     record.across_ranges = vary(winner, ranges, requirements, effort);
     record.across_ranges->processor = measurement.processor;

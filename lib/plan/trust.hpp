@@ -12,7 +12,8 @@ struct Effort {
   Caution caution;
 };
 
-// Fills in the record's sensitivities and ranges. `winner` is a fixed fleet.
+// Fills in the record's sensitivities and ranges, and notes what a tight limit costs. `winner` is a fixed
+// fleet.
 void add_trust(const Trial& winner, const Scenario& given, const Measurement& measurement,
                const Requirements& requirements, const Effort& effort, PlanRecord& record);
 

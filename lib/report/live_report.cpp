@@ -40,11 +40,10 @@ Table figures_of(const Scenario& scenario, const Measurement& measurement, StepN
 }
 
 Paragraph parts_of(const Measurement& measurement, StepName step) {
-  const std::string prefix = step != nullptr ? "steps." + *step + "." : "work.";
   std::vector<std::string> parts;
-  for (const auto& [name, seconds] : measurement.parts) {
-    if (!name.starts_with(prefix)) continue;
-    parts.push_back(fmt::format("{} {}", boost::replace_all_copy(name.substr(prefix.size()), "_", " "),
+  for (const auto& [own_step, name, seconds] : measurement.parts) {
+    if (own_step != step) continue;
+    parts.push_back(fmt::format("{} {}", boost::replace_all_copy(name, "_", " "),
                                 format_quantity(seconds, Unit::seconds)));
   }
   return {fmt::format("Call times are under load. Behind them: {}.", join(parts))};

@@ -12,12 +12,13 @@ namespace {
 // Rivals within this of the winner's price are folded into one line.
 constexpr double same_price = 0.025;
 constexpr std::size_t most_rows = 4;
+constexpr const char* far_dearer = "over twice the plan's price";
 
 std::string why_not(const Run& run) {
   // The worst shortfall may be a latency, which must not pass for that of a job that works.
   if (const Finding* failure = run.failure()) return failure->text;
   if (!run.shortfalls.empty()) return run.shortfalls.front().text;
-  return run.has("too_dear") ? "over twice the price" : verdict_cell(run).text;
+  return run.has("too_dear") ? far_dearer : verdict_cell(run).text;
 }
 
 // Without prices, the fewest vCPUs win.
@@ -29,14 +30,13 @@ double price_of(const Run& run) {
 
 Table table_of(std::span<const Run* const> runs, const Run* winner) {
   const Scenario& first = runs.front()->scenario;
-  const bool is_batch = first.has("messages");
+  const bool is_batch = first.is_batch();
   const Metrics metrics{price_metric(first), is_batch ? MetricRef("makespan") : MetricRef("latency_p99"),
                         "max_worker_memory", "max_connections"};
   Table table{{"strategy", is_batch ? "cost" : "monthly", is_batch ? "work" : "p99", "memory", "connections",
                "on", "verdict"}};
   for (const Run* run : runs) {
-    Row& row = table.rows.emplace_back(Row{first.steps().size() > 1 ? change_from(*runs.front(), *run)
-                                                                    : strategies_in_brief(run->scenario)});
+    Row& row = table.rows.emplace_back(Row{row_name(*runs.front(), *run)});
     for (const MetricRef metric : metrics)
       row.push_back(run->shows(metric) && run->mean(metric) > 0 ? mean_cell(*run, metric) : Cell());
     row.emplace_back(fleet_in_brief(run->scenario));
@@ -50,7 +50,7 @@ Table table_of(std::span<const Run* const> runs, const Run* winner) {
 
 std::string requirements_in_words(const Run& winner) {
   std::vector<std::string> needs{"fits its machines"};
-  if (!winner.scenario.has("messages")) needs.emplace_back("keeps up at 80% load or less");
+  if (!winner.scenario.is_batch()) needs.emplace_back("keeps up at 80% load or less");
   std::vector<std::string> limits;
   limits.reserve(winner.limits.size());
   for (const LimitCheck& check : winner.limits) limits.push_back(limit_in_words(check.limit));
@@ -60,7 +60,7 @@ std::string requirements_in_words(const Run& winner) {
 
 std::string start_in_words(const Run& winner) {
   const auto seconds = [](double value) { return format_quantity(value, Unit::seconds); };
-  if (const double start = winner.scenario.number("runner.paid_start"); winner.scenario.has("messages")) {
+  if (const double start = winner.scenario.number("runner.paid_start"); winner.scenario.is_batch()) {
     return fmt::format(" It is done in {}{}.", seconds(start + winner.mean("makespan")),
                        start > 0 ? fmt::format(", of which {} is the workers' start", seconds(start)) : "");
   }
@@ -164,10 +164,14 @@ Document plan_reasons(const Result& plan) {
       folded.add(fmt::format("about the same price{}{}", ties ? "" : " as the fixed fleet",
                              is_alike ? "" : ", but on " + fleet),
                  change_from(first, rival));
+    } else if (!has_winner && rival.shows("latency_p99")) {
+      // It may come nearer than the nearest miss, at a far higher price.
+      folded.add(fmt::format("{}, on {}", why_not(rival), fleet_in_brief(rival.scenario)),
+                 change_from(first, rival));
     } else {
       folded.add(!rival.passes()    ? why_not(rival)
                  : ratio < too_dear ? "dearer still"
-                                    : "over twice the price",
+                                    : far_dearer,
                  change_from(first, rival));
     }
   }

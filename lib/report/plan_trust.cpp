@@ -17,7 +17,7 @@ Paragraph confirmation(const Scenario& job, std::optional<double> seconds) {
   if (!seconds) return {"This plan was saved in format 1, which does not keep how far to trust it."};
   const std::string lead =
       fmt::format("Confirmed on {} that the search did not use", counted(job.number("repeat"), "seed"));
-  if (job.has("messages"))
+  if (job.is_batch())
     return {fmt::format("{}: a simulated batch of {} messages.", lead, job.show("messages"))};
   const char* traffic = job.has("trace") ? "replayed" : job.text("arrivals") == "poisson" ? "random" : "even";
   return {fmt::format("{}: {} of simulated {} traffic after a warm-up of {}.", lead,

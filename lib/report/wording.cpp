@@ -111,20 +111,25 @@ std::string change_from(const Run& first, const Run& rival) {
     if (rival.scenario.value(key) != first.scenario.value(key))
       return fmt::format("{} for {}", rival.scenario.text(key), *step);
   }
+  if (is_fixed_twin(first, rival)) return "a fixed fleet";
   if (steps.size() == 1) return strategies_of(rival.scenario);
-  if (&rival != &first) return "a fixed fleet";
   return first.passes() ? "the plan" : "the nearest";
 }
 
+std::string row_name(const Run& first, const Run& row) {
+  const bool in_brief = row.scenario.steps().size() == 1 && !is_fixed_twin(first, row);
+  return in_brief ? strategies_in_brief(row.scenario) : change_from(first, row);
+}
+
 MetricRef price_metric(const Scenario& scenario) {
-  return scenario.has("messages") ? MetricRef("cost") : MetricRef("monthly_cost");
+  return scenario.is_batch() ? MetricRef("cost") : MetricRef("monthly_cost");
 }
 
 std::string price_in_words(const Run& run) {
   const MetricRef metric = price_metric(run.scenario);
   if (!run.shows(metric)) return "";
   return fmt::format("{} a {}", format_quantity(run.mean(metric), Unit::dollars),
-                     run.scenario.has("messages") ? "run" : "month");
+                     run.scenario.is_batch() ? "run" : "month");
 }
 
 std::string listed(std::span<const std::string> items, std::string_view last_joint) {

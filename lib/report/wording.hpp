@@ -23,6 +23,8 @@ std::string fleet_in_brief(const Scenario& scenario);
 bool is_fixed_twin(const Run& first, const Run& rival);
 // A rival's strategy. In a pipeline, only one step's differs from that of the plan's first row.
 std::string change_from(const Run& first, const Run& rival);
+// What a table or a chart calls any row of the plan.
+std::string row_name(const Run& first, const Run& row);
 
 // A batch is priced by the run, and a stream by the month.
 MetricRef price_metric(const Scenario& scenario);

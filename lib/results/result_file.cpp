@@ -115,7 +115,7 @@ Run run_from_json(const Json& json, const fs::path& folder) {
   for (const Json& step : list_member(json, "steps")) {
     check_members(step, "name metrics");
     const StepName name = step_name(text_member(step, "name"));
-    within("steps." + *name, [&] { read_figures(step, name, run); });
+    within(section_of(name), [&] { read_figures(step, name, run); });
   }
   read_verdicts(json, run);
   for (const Json& key : list_member(json, "assumed")) run.assumed.push_back(parse_key(as_text(key)));

@@ -58,7 +58,7 @@ Words words_of_job(const Scenario& scenario) {
     words["gpu_share"] = fmt::to_string(std::floor(1000 * std::min(1.0, gpus / processes)) / 1000);
   }
   add_condition(words, "autoscaled", scenario.has("runner.max_workers"));
-  add_condition(words, "streaming", !scenario.has("messages"));
+  add_condition(words, "streaming", !scenario.is_batch());
   add_condition(words, "fewer_processes", processes < number("runner.vcpus"));
   add_condition(words, "capped_threads", threads <= number("runner.max_threads"));
   add_condition(words, "several_steps", scenario.steps().size() > 1);

@@ -14,6 +14,14 @@ Range range_from_json(KeyRef key, const Json& ends) {
   return {key, low, high};
 }
 
+// It is named as a key of its step would be.
+Part part_from_json(const std::string& name, const Json& json) {
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string::npos) reject("{}: a part's name is as in work.import_time", quote(name));
+  const StepName step = parse_key(name.substr(0, dot) + ".init_time").step();
+  return {step, name.substr(dot + 1), as_number(json)};
+}
+
 }  // namespace
 
 Json measurement_to_json(const Measurement& measurement) {
@@ -22,7 +30,8 @@ Json measurement_to_json(const Measurement& measurement) {
             {"python", measurement.python}};
   for (const auto& [key, low, high] : measurement.ranges)
     json["ranges"][key.name()] = {json_number(low), json_number(high)};
-  for (const auto& [name, value] : measurement.parts) json["parts"][name] = json_number(value);
+  for (const auto& [step, name, value] : measurement.parts)
+    json["parts"][section_of(step) + "." + name] = json_number(value);
   json["notes"] = measurement.notes;
   return json;
 }
@@ -36,7 +45,7 @@ Measurement measurement_from_json(const Json& json) {
     measurement.ranges.push_back(range_from_json(parse_key(member.key()), member.value()));
   const Json parts = json.value("parts", Json::object());
   for (const auto& member : as_object(parts).items())
-    measurement.parts.push_back({member.key(), as_number(member.value())});
+    measurement.parts.push_back(part_from_json(member.key(), member.value()));
   for (const Json& note : list_member(json, "notes")) measurement.notes.push_back(as_text(note));
   return measurement;
 }

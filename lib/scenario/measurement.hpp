@@ -13,6 +13,7 @@ struct Range {
 
 // A figure that went into a key's value, such as the time of a call alone.
 struct Part {
+  StepName step;
   std::string name;
   double value;
 };

@@ -100,7 +100,7 @@ const Profile& profile_for(const Scenario& given) {
   const std::vector<KeyRef> keys = given.keys();
   const bool gives_work = std::any_of(keys.begin(), keys.end(), [](KeyRef key) { return is_work_key(*key); });
   const bool own_job =
-      gives_work || given.lists_steps() || given.has("trace") || given.has("messages") || given.has("stages");
+      gives_work || given.lists_steps() || given.has("trace") || given.is_batch() || given.has("stages");
   return load_profile(own_job ? own_job_profile : article_profile);
 }
 

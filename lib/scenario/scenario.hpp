@@ -34,6 +34,9 @@ class Scenario {
   // As set(), but rejects a key that is already given.
   void set_once(KeyRef key, Value value);
 
+  // Whether its messages are all there at the start.
+  bool is_batch() const { return has("messages"); }
+
   // Whether it has `steps`, as opposed to `work` and `strategy`.
   bool lists_steps() const { return lists_steps_; }
   // Gives it these steps, with no values yet, in place of any work.

@@ -12,4 +12,7 @@ using StepName = const std::string*;
 // Rejects a name that could not be written inside steps.NAME.KEY.
 StepName step_name(std::string_view text);
 
+// What the names of its keys start with.
+inline std::string section_of(StepName step) { return step != nullptr ? "steps." + *step : "work"; }
+
 }  // namespace initbench

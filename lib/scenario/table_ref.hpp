@@ -62,7 +62,7 @@ class TableRef {
   }
   // As a user writes it.
   std::string name() const {
-    return step_ != nullptr ? fmt::format("steps.{}.{}", *step_, short_name())
+    return step_ != nullptr ? fmt::format("{}.{}", section_of(step_), short_name())
                             : std::string(table[index_].name);
   }
 

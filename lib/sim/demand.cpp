@@ -69,34 +69,37 @@ Demand::Demand(const Model& model) : Demand(model, largest_bundle(model)) {}
 Demand::Demand(const Model& model, double bundle_size) : model_(&model) {
   const Fleet& fleet = model.fleet;
   const Program program = compile(model);
-  Need lock{.in_process = program.contention.lock_cores};
-  Need host_lock{.on_worker = program.contention.lock_cores};
-  Need vcpus{.on_worker = fleet.vcpus};
-  Need gpus{.on_worker = fleet.gpus};
+  using Short = Bottleneck::Kind;
+  Need lock{.of = {Short::lock}, .in_process = program.contention.lock_cores};
+  Need host_lock{.of = {Short::host_lock}, .on_worker = program.contention.lock_cores};
+  Need vcpus{.of = {Short::vcpus}, .on_worker = fleet.vcpus};
+  Need gpus{.of = {Short::gpus}, .on_worker = fleet.gpus};
   for (const Leg& leg : program.legs) {
     const bool first = &leg == program.legs.data();
     // A failure loses only the messages that opened a bundle.
     const double attempts = first && model.bundling.open_time == 0 ? attempts_for_each(model.failures) : 1;
     const double size = first ? bundle_size : model.steps[leg.first_step].batch_size;
     const double taken = first ? taken_from(model, size) : size;
-    needs_.push_back({attempts * thread_nanos(model, leg, size, taken), first ? fleet.threads : 1.0});
-    Need held;
+    needs_.push_back({{first ? Short::threads : Short::batches, leg.first_step},
+                      attempts * thread_nanos(model, leg, size, taken),
+                      first ? fleet.threads : 1.0});
+    double held = 0;
     for_each_repeated_op(model, leg, size, taken, [&](const Op& op, double once) {
       const Step& step = model.steps[op.step];
       const double nanos = attempts * once;
-      held.nanos += alone(model, op, nanos);
+      held += alone(model, op, nanos);
       if (op.kind == Kind::lock || op.kind == Kind::host_lock)
         (op.kind == Kind::lock ? lock : host_lock).nanos += nanos;
       if (op.is_shared())
         (op.kind == Kind::gpu ? gpus : vcpus).nanos +=
             nanos * (op.kind == Kind::native ? step.native_threads : 1);
-      if (op.kind == Kind::acquire || op.kind == Kind::enter) held = {};
+      if (op.kind == Kind::acquire || op.kind == Kind::enter) held = 0;
       if (op.kind == Kind::release && step.scope == Scope::pool)
-        needs_.push_back({held.nanos, 1.0 * step.copies});
+        needs_.push_back({{Short::copies, op.step}, held, 1.0 * step.copies});
       if (op.kind == Kind::leave && step.scope == Scope::process)
-        needs_.push_back({held.nanos, 1.0 * step.callers});
+        needs_.push_back({{Short::callers, op.step}, held, 1.0 * step.callers});
       if (op.kind == Kind::leave && step.scope == Scope::worker)
-        needs_.push_back({held.nanos, 0, 1.0 * step.callers * step.copies});
+        needs_.push_back({{Short::callers, op.step}, held, 0, 1.0 * step.callers * step.copies});
     });
     if (!first) continue;
     // Bundles grow until the keys keep up, so it is full ones that bound those.
@@ -107,17 +110,17 @@ Demand::Demand(const Model& model, double bundle_size) : model_(&model) {
   needs_.insert(needs_.end(), {lock, host_lock, vcpus, gpus});
 }
 
-double Demand::capacity(std::uint32_t workers) const {
+std::pair<double, Bottleneck> Demand::tightest(std::uint32_t workers) const {
   const double keys = model_->keyed() ? static_cast<double>(model_->keys_with(workers)) : INFINITY;
   const double processes = std::min(keys, static_cast<double>(workers) * model_->fleet.processes);
   const auto per_second = [](double servers, double nanos) {
     return nanos > 0 ? servers * nanos_per_second / nanos : INFINITY;
   };
-  double most = per_second(keys, key_nanos_);
+  std::pair most{per_second(keys, key_nanos_), Bottleneck{Bottleneck::Kind::keys}};
   for (const Need& need : needs_) {
     const double servers =
         need.in_process > 0 ? need.in_process * processes : need.on_worker * std::min<double>(keys, workers);
-    most = std::min(most, per_second(servers, need.nanos));
+    if (const double rate = per_second(servers, need.nanos); rate <= most.first) most = {rate, need.of};
   }
   return most;
 }

@@ -5,6 +5,14 @@
 
 namespace initbench {
 
+// What a job runs out of first.
+struct Bottleneck {
+  enum class Kind : std::uint8_t { keys, threads, batches, copies, callers, lock, host_lock, vcpus, gpus };
+
+  Kind kind;
+  std::uint32_t step = 0;  // of batches, copies or callers
+};
+
 class Demand {
  public:
   // With every bundle and batch as full as it may be.
@@ -13,15 +21,19 @@ class Demand {
   Demand(const Model& model, double bundle_size);
 
   // The most messages a second that `workers` could sustain. Infinite for work that takes no time.
-  double capacity(std::uint32_t workers) const;
+  double capacity(std::uint32_t workers) const { return tightest(workers).first; }
+  Bottleneck bottleneck(std::uint32_t workers) const { return tightest(workers).second; }
 
  private:
   // `nanos` of a message's time, on something of which there are so many.
   struct Need {
+    Bottleneck of;
     double nanos = 0;
     double in_process = 0;
     double on_worker = 0;
   };
+
+  std::pair<double, Bottleneck> tightest(std::uint32_t workers) const;
 
   const Model* model_;
   double key_nanos_ = 0;

@@ -135,7 +135,7 @@ Bundling bundling_of(const Values& values, const Traffic& traffic) {
   if (const std::uint32_t size = values.count("runner.bundle_size"); size > 0) {
     // A bundle waits until it is full, but not through a quiet spell: long enough that nearly all are.
     const double queues = std::max(1U, bundling.keys);
-    const double fill_seconds = traffic.span() > 0 ? (size - 1) * queues / traffic.mean_rate() : 0;
+    const double fill_seconds = !traffic.is_batch() ? (size - 1) * queues / traffic.mean_rate() : 0;
     bundling.keys_per_process = 0;
     bundling.max_size = size;
     bundling.batch_interval = 0;

@@ -44,14 +44,31 @@ bool never_catches_up(const Job& job, const Lag& lag, double drain) {
   return grows || ends_far_behind;
 }
 
+std::string bottleneck_in_words(const Job& job) {
+  // In the order of Bottleneck::Kind.
+  constexpr std::array<std::string_view, 9> causes{"each key has one bundle at a time",
+                                                   "every thread is busy",
+                                                   "a process runs one gathered batch{} at a time",
+                                                   "every copy in the pool{} is in use",
+                                                   "each copy{} has all the callers that it serves",
+                                                   "each process is using all the cores that it can",
+                                                   "one process on a worker makes all the calls",
+                                                   "every vCPU is busy",
+                                                   "every GPU is busy"};
+  const auto [kind, index] = Demand(job.model).bottleneck(job.model.scaling.max_workers);
+  const StepName step = job.scenario.steps().at(index);
+  return fmt::format(fmt::runtime(causes.at(static_cast<std::size_t>(kind))),
+                     step != nullptr ? " of " + *step : "");
+}
+
 std::optional<Finding> backlog_finding(const Job& job, const Run& run, const Lag& lag) {
-  if (job.model.traffic_end == 0) return std::nullopt;
+  if (job.traffic.is_batch()) return std::nullopt;
   const double drain = run.mean("makespan") - to_seconds(job.model.traffic_end);
   const double capacity = job.capacity();
   // A slight overload takes long to stand out from a cold start, but with it a backlog can only grow.
   if (job.traffic.mean_rate() > capacity * (1 + 1e-9) && drain > usual_wait_seconds(job.model)) {
-    return Finding{"cannot_keep_up",
-                   fmt::format("{}, and {} arrive", cannot_keep_up(capacity), rate(job.traffic.mean_rate()))};
+    return Finding{"cannot_keep_up", fmt::format("{}, and {} arrive; {}", cannot_keep_up(job),
+                                                 rate(job.traffic.mean_rate()), bottleneck_in_words(job))};
   }
   if (never_catches_up(job, lag, drain)) {
     return Finding{
@@ -60,8 +77,8 @@ std::optional<Finding> backlog_finding(const Job& job, const Run& run, const Lag
   }
   if (job.traffic.peak_rate() > capacity * (1 + 1e-9)) {
     return Finding{"falls_behind",
-                   fmt::format("falls behind at its busiest: {} arrive, and it does at most {}",
-                               rate(job.traffic.peak_rate()), rate(capacity))};
+                   fmt::format("falls behind at its busiest: {} arrive, and it does at most {}; {}",
+                               rate(job.traffic.peak_rate()), rate(capacity), bottleneck_in_words(job))};
   }
   return std::nullopt;
 }
@@ -130,7 +147,7 @@ bool outgrows_gpus(const Job& job) {
                        [&](std::size_t step) { return ceiling_of(job.model, step).on_worker.gpu_bytes; });
 }
 
-std::string cannot_keep_up(double capacity) { return "cannot keep up: at most " + rate(capacity); }
+std::string cannot_keep_up(const Job& job) { return "cannot keep up: at most " + rate(job.capacity()); }
 
 std::vector<Refusal> refusals_of(const Job& job) {
   std::vector<Refusal> refusals;

@@ -49,7 +49,7 @@ double stretch_seconds(const Job& whole) {
 
 // Nothing for a run that is quick to simulate whole.
 std::optional<std::vector<double>> first_proportions(const Job& whole, const Run& observed) {
-  if (whole.traffic.messages() < long_run || whole.traffic.span() == 0) return std::nullopt;
+  if (whole.traffic.messages() < long_run || whole.traffic.is_batch()) return std::nullopt;
   const bool builds_constantly = std::ranges::any_of(
       whole.model.steps, [&](const Step& step) { return is_built_constantly(whole.model, step); });
   std::vector<double> proportions;

@@ -10,6 +10,10 @@ constexpr Nanos longest_traffic = to_nanos(key_types::span.most);
 
 bool is_poisson(const Scenario& scenario) { return scenario.text("arrivals") == "poisson"; }
 
+std::string kind_of(const Trace& trace) {
+  return choices_of(*KeyRef("trace_kind")).at(static_cast<std::size_t>(trace.kind));
+}
+
 // A scenario holds absolute paths, but messages are easier to read without the working folder.
 std::string as_typed(const std::string& path) {
   const std::string folder = std::filesystem::current_path().string() + "/";
@@ -35,7 +39,7 @@ void check_one_source(const Scenario& scenario) {
 
 Traffic generated(const Scenario& scenario) {
   const double scale = scenario.number("scale");
-  if (scenario.has("messages")) return Traffic::batch(scenario.number("messages") * scale);
+  if (scenario.is_batch()) return Traffic::batch(scenario.number("messages") * scale);
   std::vector<Stage> stages{{scenario.number("duration"), scenario.number("rate"), scenario.number("rate")}};
   if (scenario.has("stages")) stages = std::get<std::vector<Stage>>(scenario.value("stages"));
   for (Stage& stage : stages) stage = {stage.seconds, stage.rate * scale, stage.end_rate * scale};
@@ -89,7 +93,7 @@ Traffic TrafficSource::replay(Scenario& scenario) {
         scenario.text("trace"));
   }
   scenario.set("trace_hash", trace->hash);
-  scenario.set("trace_kind", choices_of(*KeyRef("trace_kind")).at(static_cast<std::size_t>(trace->kind)));
+  scenario.set("trace_kind", kind_of(*trace));
   const Replay cut{to_nanos(scenario.number("trace_from")),
                    scenario.has("duration") ? to_nanos(scenario.number("duration")) : horizon,
                    scenario.number("scale")};
@@ -106,14 +110,18 @@ std::shared_ptr<const Trace> TrafficSource::trace_of(const Scenario& scenario) {
                              scenario.text("trace_marker"),
                              scenario.number("trace_period")};
   const Spelling& spelling = options.spelling;
-  std::shared_ptr<const Trace>& trace =
-      traces_[join(std::array{scenario.text("trace"), scenario.text("trace_kind"), options.time_column,
-                              options.series, spelling.time_unit, spelling.date_order, spelling.decimal_mark,
-                              options.marker, fmt::to_string(options.period_seconds)},
-                   "\n")];
+  const auto read_as = [&](const std::string& kind) -> std::shared_ptr<const Trace>& {
+    return traces_[join(std::array{scenario.text("trace"), kind, options.time_column, options.series,
+                                   spelling.time_unit, spelling.date_order, spelling.decimal_mark,
+                                   options.marker, fmt::to_string(options.period_seconds)},
+                        "\n")];
+  };
+  std::shared_ptr<const Trace>& trace = read_as(scenario.text("trace_kind"));
   if (trace == nullptr) {
     Input input(as_typed(scenario.text("trace")));
     trace = std::make_shared<const Trace>(read_trace(input, options));
+    // A scenario that has been through here names the kind that was found.
+    read_as(kind_of(*trace)) = trace;
     if (tell_) tell_(trace->description);
   }
   return trace;

@@ -75,9 +75,9 @@ void Traffic::measure() {
   }
   const Nanos window = std::clamp<Nanos>(span_, 1, to_nanos(60));
   Nanos window_end = 0;
-  double rows = 0;
-  double in_window = 0;
-  double most_in_window = 0;
+  std::int64_t rows = 0;
+  std::int64_t in_window = 0;
+  std::int64_t most_in_window = 0;
   for_each_row([&](Nanos time) {
     ++rows;
     if (time >= window_end) {
@@ -86,8 +86,10 @@ void Traffic::measure() {
     }
     most_in_window = std::max(most_in_window, ++in_window);
   });
-  messages_ = std::round(rows * replay_.scale);
-  if (span_ > 0) peak_rate_ = std::max(mean_rate(), most_in_window * replay_.scale / to_seconds(window));
+  messages_ = std::round(static_cast<double>(rows) * replay_.scale);
+  if (span_ > 0)
+    peak_rate_ =
+        std::max(mean_rate(), static_cast<double>(most_in_window) * replay_.scale / to_seconds(window));
 }
 
 double Traffic::messages_before(Nanos time) const {

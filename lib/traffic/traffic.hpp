@@ -19,6 +19,8 @@ class Traffic {
 
   // Expected, where arrivals are by chance.
   double messages() const { return messages_; }
+  // Whether the messages are all there at the start.
+  bool is_batch() const { return span_ == 0; }
   // 0 for a batch.
   Nanos span() const { return span_; }
   double mean_rate() const { return span_ > 0 ? messages_ / to_seconds(span_) : 0; }
@@ -27,6 +29,8 @@ class Traffic {
   double messages_before(Nanos time) const;
   // The messages in each `width` of the span. Not for a batch.
   std::vector<double> messages_by_bin(Nanos width) const;
+  // Whether its arrivals are drawn by chance, as opposed to even or recorded.
+  bool is_random() const { return poisson_ && !is_batch() && !has_rows(); }
   bool has_keys() const { return trace_ != nullptr && trace_->has_keys; }
 
   // The most messages that would wait for a job that does `capacity` a second.

@@ -60,7 +60,7 @@ def first_call(size: int) -> Reading:
     imports = meters.ImportMeter()
     taken: Reading = {}
     with meters.reading(taken), imports.building():
-        code.call(copies[-1], code.messages(0, size))
+        code.first_call(copies[-1], size)
     return {
         "call": taken,
         "imports": imports.taken,

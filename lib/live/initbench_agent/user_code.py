@@ -72,6 +72,25 @@ class UserCode:
             raise TypeError(f"{self.method} is async; name a plain method that waits for it")
         return list(result) if isinstance(result, Iterator) else result
 
+    def first_call(self, made: Any, size: int) -> None:
+        """A method that fails on a message may want a list of them, and its error will not say so."""
+        try:
+            self.call(made, self.messages(0, size))
+        except (TypeError, ValueError, LookupError, AttributeError) as error:
+            if self.batched or self.handler is not None or not self.takes_list(made):
+                raise
+            raise TypeError(
+                f"the call fails on one message ({error!r}), but works on a list of them; "
+                "give --batch-size, the most that it should take at once"
+            ) from None
+
+    def takes_list(self, made: Any) -> bool:
+        try:
+            self.call(made, [self.messages(0, 1)])
+        except Exception:
+            return False
+        return True
+
     def method_of(self, made: Any) -> Callable[[Any], Any]:
         method: Callable[[Any], Any] = getattr(made, self.method) if self.method else made
         if not callable(method):

@@ -64,6 +64,21 @@ TEST_CASE("the details say when runs differ in length") {
   CHECK_THAT(page_after(sandbox, "initbench --duration 10 --sweep rate=10,20"), !says("differ in length"));
 }
 
+TEST_CASE("a plan reads its trace once, and its page says how much that holds") {
+  const Sandbox sandbox;
+  sandbox.write("t.csv", "time_s,rate\n0,100\n500,300\n");
+  const std::string plan = "initbench plan --trace t.csv --set arrivals=constant --message-time 1ms ";
+  const std::string told = sandbox.shell(plan).err;
+  CHECK(told.find("t.csv: read") == told.rfind("t.csv: read"));
+  CHECK_THAT(section_of(page_after(sandbox, plan), "What was asked"),
+             says("200 msg/s for 16.7 min; 300 msg/s in its busiest 10 s"));
+
+  const Finished misnamed = sandbox.shell(plan + "-o plan.HTML");
+  CHECK(misnamed.code == 2);
+  CHECK_FALSE(std::filesystem::exists(sandbox.path("plan.HTML")));
+  CHECK_THAT(misnamed.err, says("initbench report FILE.json -o plan.HTML"));
+}
+
 TEST_CASE("a run that fails or breaks a limit is never praised") {
   const Sandbox sandbox;
   const std::string page =

@@ -1,3 +1,4 @@
+#include "plan/judge.hpp"
 #include "plan/tests/planned.hpp"
 #include "study/run_jobs.hpp"
 
@@ -39,6 +40,29 @@ TEST_CASE("what the user sets stays as set, and the verdict says why it fails") 
   const Result load = planned(big_model + "strategy=multi_process_shared work.copies=1 runner.workers=1");
   CHECK(load.runs.at(0).shortfalls.at(0).text == "cannot keep up: at most 33.3 msg/s");
   CHECK_FALSE(load.recommended);
+}
+
+TEST_CASE("the nearest miss is near, and not merely cheap") {
+  const Result answer = planned("profile=pyflink rate=200 work.message_time=21ms", "latency_p99<=2s");
+  REQUIRE(answer.winner() == nullptr);
+  CHECK(answer.runs.at(0).mean("latency_p99") < 2.5);
+  CHECK_THAT(join(answer.plan->notes), says("The search stops at 256 vCPUs"));
+}
+
+TEST_CASE("a latency under the commit time needs keys, and the plan says what that costs") {
+  const std::string job = "rate=200 work.message_time=10ms strategy=setup runner.threads=12 ";
+  const Result tight = planned(job, "latency_p99<=100ms");
+  REQUIRE(tight.winner() != nullptr);
+  CHECK_THAT(join(tight.plan->notes), says("The limit on latency sets the price"));
+  CHECK_THAT(join(planned(job, "latency_p99<=1s").plan->notes), !says("sets the price"));
+
+  // The search skips fleets with fewer keys than this, so they must miss, and it must not be far too few.
+  const std::string fleet =
+      job + "duration=300 warmup=10 arrivals=poisson profile=dataflow-python runner.workers=20 ";
+  const double keys =
+      std::round(Judge({parse_limit("latency_p99<=100ms", false)}).needed_keys(job_of(fleet)));
+  CHECK(simulated(fleet + fmt::format("runner.keys={}", keys)).mean("latency_p99") > 0.1);
+  CHECK(simulated(fleet + fmt::format("runner.keys={}", 2 * keys)).mean("latency_p99") < 0.1);
 }
 
 TEST_CASE("connections are judged by their ceiling, even where the limit names the peak") {

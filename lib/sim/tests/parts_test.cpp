@@ -1,10 +1,13 @@
 // The engine's data structures, against the plain ones that they stand in for.
 #include <cmath>
+#include <deque>
 #include <set>
 
 #include "sim/agenda.hpp"
+#include "sim/deque.hpp"
 #include "sim/draws.hpp"
 #include "sim/histogram.hpp"
+#include "sim/load_order.hpp"
 #include "sim/portable_math.hpp"
 #include "testing/catch.hpp"
 
@@ -34,6 +37,50 @@ TEST_CASE("the agenda gives timers in order of time and id, however near or far"
       now = agenda.next();
       REQUIRE(std::pair(now, agenda.pop()) == *expected.begin());
       expected.erase(expected.begin());
+    }
+  }
+}
+
+TEST_CASE("a deque keeps its order as it grows, slides and shrinks") {
+  Random random(5);
+  Deque<std::uint32_t> deque;
+  std::deque<std::uint32_t> expected;
+  for (std::uint32_t turn = 0; turn < 30'000; ++turn) {
+    const std::uint32_t choice = random.below(100);
+    if (expected.empty() || choice < (turn % 6000 < 3000 ? 70U : 35U)) {
+      deque.push_back(turn);
+      expected.push_back(turn);
+    } else if (choice < 90) {
+      REQUIRE(deque.pop_front() == expected.front());
+      expected.pop_front();
+    } else {
+      REQUIRE(deque.pop_back() == expected.back());
+      expected.pop_back();
+    }
+    REQUIRE(deque.size() == expected.size());
+  }
+}
+
+TEST_CASE("the least loaded process is chosen, and of equals the one left alone longest") {
+  constexpr std::uint32_t processes = 7;
+  constexpr std::uint32_t threads = 4;
+  Random random(9);
+  LoadOrder order(processes, threads);
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> expected;  // its load, and when that changed
+  for (std::uint32_t process = 0; process < processes; ++process) {
+    order.list(process, 0);
+    expected.emplace_back(0, process);
+  }
+  for (std::uint32_t turn = processes; turn < 10'000; ++turn) {
+    const auto least = std::ranges::min_element(expected);
+    REQUIRE(order.least_load() == least->first);
+    const std::uint32_t other = random.below(processes);
+    if (least->first < threads && random.below(2) == 0) {
+      REQUIRE(order.load_least() == static_cast<std::uint32_t>(least - expected.begin()));
+      *least = {least->first + 1, turn};
+    } else if (expected[other].first > 0) {
+      expected[other] = {expected[other].first - 1, turn};
+      order.list(other, expected[other].first);
     }
   }
 }

@@ -1,4 +1,5 @@
 // Rules 10 to 17 of docs/model.md, and the runners' own mechanisms, on cases small enough to follow by hand.
+#include "sim/program.hpp"
 #include "study/run_jobs.hpp"
 #include "testing/support.hpp"
 
@@ -31,6 +32,37 @@ TEST_CASE("a bundle goes through the steps in order, after the objects that come
   CHECK(run.mean("makespan") == 121);
   CHECK(std::array{run.mean("inits"), of(run, "steps.b.init_seconds"), run.mean("calls")} ==
         std::array{2.0, 100.0, 4.0});
+}
+
+TEST_CASE("warm steps that meet no contention share one timer, and are still seen one by one") {
+  const Job job =
+      job_of("messages=2 runner.bundle_overhead=1" +
+             with_steps("[{'name':'a','message_time':2},{'name':'b','message_time':3,'batch_size':2,"
+                        "'batch_time':4},{'name':'c','message_time':0.5}]"));
+  CHECK(std::ranges::count_if(compile(job.model).legs.at(0).warm, &Op::takes_time) == 1);
+  std::vector<std::array<double, 3>> steps;
+  for (const Activity& each : record_activity(job)) {
+    if (each.kind == Activity::Kind::step)
+      steps.push_back({1.0 * each.step, to_seconds(each.start), to_seconds(each.end)});
+  }
+  CHECK(steps == decltype(steps){{0, 0, 5}, {1, 5, 9}, {2, 9, 10}});
+}
+
+TEST_CASE("a job that cannot keep up names what it runs out of") {
+  const auto [settings, cause] = GENERATE(table<std::string, std::string>(
+      {{"runner.threads=2", "every thread is busy"},
+       {"runner.keys=2", "each key has one bundle"},
+       {"runner.cores=2 runner.vcpus=8", "each process is using all the cores"},
+       {"runner.cores=8 runner.vcpus=2 steps.a.native_fraction=1", "every vCPU is busy"},
+       {"runner.gpus=1 steps.a.gpu_fraction=1", "every GPU is busy"},
+       {"steps.a.strategy=pool steps.a.copies=2", "every copy in the pool of a is in use"},
+       {"steps.a.strategy=shared steps.a.callers=2", "each copy of a has all the callers"},
+       {"steps.a.strategy=multi_process_shared runner.processes=4 runner.cores=1", "one process on a worker"},
+       {"steps.a.batch_size=2 steps.a.batch_wait=1", "one gathered batch of a at a time"}}));
+  const Run run = simulated("rate=10 duration=50" + with_steps("[{'name':'a','message_time':1}]") +
+                            (settings.starts_with("runner.threads") ? "" : "runner.threads=50 ") + settings);
+  REQUIRE(run.failure() != nullptr);
+  CHECK_THAT(run.failure()->text, says(cause));
 }
 
 TEST_CASE("work and strategy are a pipeline of one step") {
