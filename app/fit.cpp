@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/options.hpp"
 #include "app/progress_watch.hpp"
 #include "io/output.hpp"

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/options.hpp"
 #include "logs/log_counter.hpp"
 #include "logs/request_counter.hpp"

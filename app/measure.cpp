@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/live_options.hpp"
 #include "app/options.hpp"
 #include "app/progress_watch.hpp"
@@ -49,7 +50,6 @@ Scenario with_code_seen_from(const fs::path& file, Scenario scenario) {
 }
 
 Exit do_measure(const Arguments& arguments) {
-  format_of(arguments);
   Request request = request_for(arguments);
   std::vector<std::string> inputs{arguments.one("TARGET")};
   add_input_files(request.given, inputs);

@@ -1,4 +1,5 @@
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/options.hpp"
 #include "results/result_file.hpp"
 #include "results/shards.hpp"

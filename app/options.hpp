@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/command.hpp"
-#include "report/output.hpp"
 #include "report/run_tables.hpp"
 #include "results/limits.hpp"
 #include "scenario/sweep.hpp"
@@ -22,22 +21,5 @@ bool all_held(std::span<const LimitCheck> checks, const std::string& label);
 
 Option metrics_option();
 Metrics metrics_of(const Arguments& arguments);
-
-// Rejects, before any work, a file for `option` that cannot be written or that is one of `inputs`.
-void check_output_option(const Arguments& arguments, const std::string& option,
-                         std::span<const std::string> inputs);
-// The same for an -o that gets JSON, which must not be named as something else.
-void check_json_output(const Arguments& arguments, std::span<const std::string> inputs);
-// Adds the files that a scenario names.
-void add_input_files(const Scenario& given, std::vector<std::string>& inputs);
-
-// A scenario file, or what `from_result` makes of a result file.
-Request read_scenario_or_result(const std::string& path,
-                                const std::function<Request(const Result&)>& from_result);
-// The runs of several result files as one result.
-std::vector<Result> read_results(const std::vector<std::string>& paths);
-// For formats that have no room for them, on standard error: warnings, the profile, assumed values.
-void tell_notes(const Result& result);
-Output result_output(const Result& result, const Metrics& metrics);
 
 }  // namespace initbench

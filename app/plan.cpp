@@ -1,6 +1,7 @@
 #include "plan/plan.hpp"
 
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/options.hpp"
 #include "app/progress_watch.hpp"
 

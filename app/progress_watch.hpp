@@ -14,7 +14,8 @@ Option jobs_option();
 // For work that has processes to end: from now on, no number of Ctrl-Cs does more than ask it to stop.
 Execution stopping_in_order();
 
-// While it lives, Ctrl-C asks the work to stop, and long work shows a progress bar on a terminal.
+// While it lives, long work shows a progress bar on a terminal. From its start on, the first Ctrl-C only asks
+// the work to stop, so what is finished still gets saved.
 class ProgressWatch {
  public:
   // `expected_messages` is 0 where the amount of work is not known.

@@ -1,6 +1,7 @@
 #include "live/rehearse.hpp"
 
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/live_options.hpp"
 #include "app/options.hpp"
 #include "app/progress_watch.hpp"

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/options.hpp"
 #include "io/output.hpp"
 #include "page/chart_file.hpp"

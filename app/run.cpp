@@ -1,4 +1,5 @@
 #include "app/console.hpp"
+#include "app/files.hpp"
 #include "app/options.hpp"
 #include "app/progress_watch.hpp"
 #include "io/output.hpp"

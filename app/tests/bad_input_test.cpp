@@ -58,6 +58,44 @@ TEST_CASE("bad input gets one message that names the cause, exit 2, and no damag
   }
 }
 
+TEST_CASE("files that are incomplete, mistyped or at odds with each other are refused, not guessed at") {
+  const Sandbox sandbox;
+  sandbox.write("empty-plan.json",
+                R"({"format":2,"recommended":{"source":"simulated","metrics":{}},"runs":[]})");
+  sandbox.write("flag.json", R"({"profile":"dataflow-python","Advises":"yes"})");
+  sandbox.write("burst.csv", "time_s\n0\n0\n0\n");
+  sandbox.write("first.csv", "time,cold\n03/04/2024 08:00:00,true\n03/04/2024 09:00:00,false\n");
+  sandbox.write("second.csv", "time,cold\n03/05/2024 08:00:00,true\n03/05/2024 09:00:00,false\n");
+  const std::string import = "import first.csv second.csv --init-column cold";
+  const std::vector<std::array<std::string, 2>> cases{
+      {"report empty-plan.json", "strategy"},
+      {"--rate 1 --duration 1 --profile ./flag.json", "true or false"},
+      {"plan --trace burst.csv --message-time 1", "--messages 3"},
+      {import, "--date-order"}};
+  for (const auto& [arguments, cause] : cases) {
+    const Finished finished = sandbox.shell("initbench " + arguments);
+    CHECK(finished.code == 2);
+    CHECK_THAT(finished.err, says(cause));
+  }
+  CHECK(
+      sandbox.result_of("initbench " + import + " --date-order mdy").runs.at(0).scenario.number("duration") <
+      2 * 86'400);
+}
+
+TEST_CASE("a name that starts with # is data, and a comment or a row that is commented out is not") {
+  const Sandbox sandbox;
+  const auto messages_in = [&](const std::string& text) {
+    sandbox.write("t.csv", text);
+    return sandbox.result_of("initbench --trace t.csv").runs.at(0).mean("messages");
+  };
+  CHECK(messages_in("channel,timestamp\nteam,2024-03-01 12:00:01\n#general,2024-03-01 12:00:02\n"
+                    "# checked on,2024-03-01 12:00:03\nteam,2024-03-01 12:00:04\n") == 3);
+  CHECK(messages_in("name,created at\n#1001,2024-03-01 12:00:01\n#1002,2024-03-01 12:00:05\n") == 2);
+  CHECK(messages_in(
+            "start,end\n2024-03-01T12:00:01,2024-03-01T12:00:02\n#2024-03-01T12:00:02,2024-03-01T12:00:03\n"
+            "2024-03-01T12:00:04,2024-03-01T12:00:05\n") == 2);
+}
+
 TEST_CASE("an output is checked before the work, and is never an input") {
   const Sandbox sandbox;
   const std::string scenario = R"({"rate": 1000, "duration": "10y"})";

@@ -42,8 +42,9 @@ std::vector<Line> split_lines(const std::vector<std::string>& texts, char separa
     Line& line = lines.emplace_back();
     row.split(text);  // a row that goes on in the next line still shows its first cells
     if (row.cells().size() > max_columns) reject("a row has more than the limit of {} columns", max_columns);
+    const bool has_values = !is_comment(row.cells());
     for (const std::string_view cell : row.cells()) {
-      if (looks_like_value(cell) && !is_remark(text)) line.value_columns.push_back(line.cells.size());
+      if (has_values && looks_like_value(cell)) line.value_columns.push_back(line.cells.size());
       if (!cell.empty()) ++line.filled;
       line.cells.emplace_back(cell);
     }

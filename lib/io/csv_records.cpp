@@ -42,8 +42,9 @@ class CsvRecords : public Records {
     // A spreadsheet's error, such as #REF! or ####, stands where a value was.
     const bool is_error = first->ends_with('!') || first->ends_with('?') || *first == "#N/A" ||
                           first->find_first_not_of('#') == std::string_view::npos;
-    const bool is_comment = is_remark(*first) && !(is_error && std::any_of(first + 1, cells.end(), filled));
-    if (repeats_header || is_total || is_comment) {
+    const bool is_note =
+        is_comment({first, cells.end()}) && !(is_error && std::any_of(first + 1, cells.end(), filled));
+    if (repeats_header || is_total || is_note) {
       ++lines_skipped_;
       return false;
     }

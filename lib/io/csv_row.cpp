@@ -15,6 +15,19 @@ bool has_open_quote(std::string_view text) { return std::count(text.begin(), tex
 
 }  // namespace
 
+bool is_comment(std::span<const std::string_view> cells) {
+  constexpr std::size_t shortest_time = 8;
+  const auto may_be_time = [](std::string_view cell) {
+    return cell.size() >= shortest_time && is_digit(cell.front());
+  };
+  if (cells.empty() || !is_remark(cells.front())) return false;
+  const std::string_view name =
+      cells.front().substr(std::min(cells.front().find_first_not_of("#/"), cells.front().size()));
+  const bool is_name = !name.empty() && !contains(name, " ") &&
+                       !(may_be_time(name) && name.find_first_of("-/.:") != std::string_view::npos);
+  return !is_name || std::ranges::none_of(cells.subspan(1), may_be_time);
+}
+
 bool CsvRow::split(std::string_view text) {
   cells_.clear();
   const char* start = text.data();

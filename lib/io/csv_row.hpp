@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,5 +28,8 @@ class CsvRow {
   std::string joined_lines_;
   std::string unescaped_;
 };
+
+// A row that starts with # or //, unless that is part of a name beside a time, as in #general or order #1001.
+bool is_comment(std::span<const std::string_view> cells);
 
 }  // namespace initbench

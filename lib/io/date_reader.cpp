@@ -104,7 +104,7 @@ void DateReader::learn_from(std::string_view cell) {
   if (text == day_text_) return;
   day_text_ = text;
   day_.reset();
-  days_.learn_from(text);
+  days_->learn_from(text);
 }
 
 std::optional<std::int64_t> DateReader::read_zone_seconds(std::string_view text) {
@@ -154,7 +154,7 @@ std::optional<std::int64_t> DateReader::read_zone_seconds(std::string_view text)
   const auto clock = take_clock(cell);
   if (!clock || day_text.empty()) return std::nullopt;
   if (day_text != day_text_ || !day_) {
-    day_ = days_.read(day_text);
+    day_ = days_->read(day_text);
     day_text_ = day_text;
   }
   if (cell != zone_text_) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,7 +14,9 @@ namespace initbench {
 class DateReader {
  public:
   // `order` is as for DayReader.
-  explicit DateReader(std::string_view order = {}) : days_(order) {}
+  explicit DateReader(std::string_view order = {}) : DateReader(std::make_shared<DayReader>(order)) {}
+  // Readers that share `days` agree on what their dates mean.
+  explicit DateReader(std::shared_ptr<DayReader> days) : days_(std::move(days)) {}
 
   // Takes the order of day, month and year from a cell that proves it.
   void learn_from(std::string_view cell);
@@ -28,7 +31,7 @@ class DateReader {
   std::optional<std::int64_t> read_whole(std::string_view cell);
   std::optional<std::int64_t> read_zone_seconds(std::string_view text);
 
-  DayReader days_;
+  std::shared_ptr<DayReader> days_;
   // Rows come in runs of one minute, one day and one zone, and the library's parser is slow.
   std::string minute_text_;
   std::string after_seconds_;

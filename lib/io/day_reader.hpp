@@ -8,8 +8,8 @@
 
 namespace initbench {
 
-// The dates of one file, as days since 1970. In 01/02/03 any part may be the day, so it keeps the orders that
-// are still possible.
+// The dates of one file, or of several that go together, as days since 1970. In 01/02/03 any part may be the
+// day, so it keeps the orders that are still possible.
 class DayReader {
  public:
   // `order` is "dmy", "mdy", "ymd", or empty if it is not known.

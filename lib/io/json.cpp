@@ -163,6 +163,15 @@ const Json& list_member(const Json& object, const std::string& name) {
   return object[name];
 }
 
+Json with_plain_names(const Json& object) {
+  Json plain = Json::object();
+  for (const auto& member : as_object(object).items()) {
+    if (!plain.emplace(lower(trim(member.key())), Json(member.value())).second)
+      reject("{}: it is given twice; keep one", printable(member.key()));
+  }
+  return plain;
+}
+
 void check_members(const Json& object, std::string_view allowed) {
   const std::vector<std::string> names = split(allowed, ' ');
   for (const auto& member : as_object(object).items()) {

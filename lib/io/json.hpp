@@ -37,4 +37,7 @@ const Json& list_member(const Json& object, const std::string& name);
 void check_members(const Json& object, std::string_view allowed);
 const Json& required_member(const Json& object, const std::string& name);
 
+// Its members' names in lower case, and with no spaces round them.
+Json with_plain_names(const Json& object);
+
 }  // namespace initbench

@@ -7,7 +7,7 @@ namespace initbench {
 // The date and time somewhere near the start of each line of a plain text log.
 class LineTimes {
  public:
-  explicit LineTimes(std::string_view date_order) : dates_(date_order) {}
+  explicit LineTimes(DateReader dates = DateReader()) : dates_(std::move(dates)) {}
 
   // The part of `line` that is its time; empty if it has none.
   std::string_view locate(std::string_view line);

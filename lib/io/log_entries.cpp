@@ -26,6 +26,11 @@ bool is_amid_prose(std::string_view line, std::string_view time) {
   const auto start = static_cast<std::size_t>(time.data() - line.data());
   const std::size_t cell_start = line.substr(0, start).find_last_of(cell_ends) + 1;
   const std::size_t cell_end = std::min(line.find_first_of(cell_ends, start + time.size()), line.size());
+  // What looks like a log's milliseconds may be the start of a second column of times.
+  if (const std::size_t comma = time.rfind(',');
+      comma != std::string_view::npos &&
+      is_moment(trim(line.substr(start + comma + 1, cell_end - start - comma - 1))))
+    return is_amid_prose(line, time.substr(0, comma));
   const std::string_view after = trim(line.substr(start + time.size(), cell_end - start - time.size()));
   return !is_moment(trim(line.substr(cell_start, cell_end - cell_start))) || has_level(after);
 }
@@ -56,7 +61,7 @@ bool is_plain_log(Input& input) {
   if (headed) return false;
   constexpr int lines_to_examine = 50;
   Input opening(input.name(), opening_text(input));
-  LineTimes times("");
+  LineTimes times;
   int prose_over_rows = 0;
   for (int count = 0; count < lines_to_examine; ++count) {
     const auto line = opening.next_line();

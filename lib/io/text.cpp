@@ -192,4 +192,8 @@ std::string suggest(std::string_view word, std::span<const std::string> candidat
   return fallback.empty() ? "use one of " + join(candidates) : std::string(fallback);
 }
 
+double to_digits(double value, int digits) {
+  return to_number(fmt::format("{:.{}g}", value, digits)).value_or(value);
+}
+
 }  // namespace initbench

@@ -63,4 +63,7 @@ std::string shell_word(std::string_view text);
 std::string suggest(std::string_view word, std::span<const std::string> candidates,
                     std::string_view fallback = {});
 
+// Rounded to so many significant digits.
+double to_digits(double value, int digits);
+
 }  // namespace initbench

@@ -77,7 +77,7 @@ bool is_moment(std::string_view text) {
 TimeColumn::TimeColumn(const Records& records, std::size_t column, const Spelling& spelling)
     : parts_(records, column, may_be_compact(records.columns()[column], spelling)),
       numbers_(records.sample(), records.separator(), spelling.decimal_mark),
-      dates_(spelling.date_order) {
+      dates_(spelling.days) {
   within(records.file(), [&] { learn_spelling(records, records.columns()[column], spelling); });
 }
 

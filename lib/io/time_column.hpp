@@ -15,6 +15,8 @@ struct Spelling {
   std::string time_unit;  // s, ms, us, ns, min, h, or serial for a spreadsheet's days
   std::string date_order;
   std::string decimal_mark;
+  // What has been learnt of the order so far. Copies share it, so files that are read together agree.
+  std::shared_ptr<DayReader> days = std::make_shared<DayReader>(date_order);
 };
 
 // A column of dates, epoch times or offsets, as nanoseconds.

@@ -35,22 +35,22 @@ double spread_of(const Round& round) {
 }
 
 template <class Figure>
-Estimate over(std::span<const Round> rounds, Figure figure) {
+Ranged over(std::span<const Round> rounds, Figure figure) {
   std::vector<double> each;
   for (const Round& round : rounds) each.push_back(figure(round));
-  return Estimate::among(figure(pooled(rounds)), each);
+  return Ranged::among(figure(pooled(rounds)), each);
 }
 
 }  // namespace
 
-Estimate Estimate::among(double value, std::span<const double> others) {
-  Estimate estimate{value, value, value};
+Ranged Ranged::among(double value, std::span<const double> others) {
+  Ranged figure{value, value, value};
   for (const double other : others)
-    estimate = {value, std::min(estimate.low, other), std::max(estimate.high, other)};
-  return estimate;
+    figure = {value, std::min(figure.low, other), std::max(figure.high, other)};
+  return figure;
 }
 
-Estimate Estimate::median_of(std::vector<double> values) {
+Ranged Ranged::median_of(std::vector<double> values) {
   const double median = statistics::median(values);
   return among(median, values);
 }
@@ -63,8 +63,8 @@ CallCost cost_of(std::span<const Round> alone, std::span<const Round> loaded, un
   const auto extra = [&](const Round& round) {
     return busy * std::max(0.0, round.each.process_cpu / std::max(usual.process_cpu, least_seconds) - 1);
   };
-  const Estimate added = over(loaded, extra);
-  const Estimate wall = over(alone, [](const Round& round) { return round.each.wall; });
+  const Ranged added = over(loaded, extra);
+  const Ranged wall = over(alone, [](const Round& round) { return round.each.wall; });
   const auto cpu_fraction = [&](const Round& round) {
     return std::min(1.0, (busy_seconds(round.each, cores) + added.value) /
                              std::max(round.each.wall + added.value, least_seconds));
@@ -83,7 +83,7 @@ NativeWork native_work(const CallCost& cost, const std::vector<double>& under_lo
   std::vector<double> fractions = under_lock;
   for (double& share : fractions) share = std::max(0.0, 1 - share * cost.cores_used.value);
   // A rival that is slow to get a core misses native time, and never invents any.
-  const Estimate fraction = Estimate::among(*std::max_element(fractions.begin(), fractions.end()), fractions);
+  const Ranged fraction = Ranged::among(*std::max_element(fractions.begin(), fractions.end()), fractions);
   const auto threads = [&](double cores_used) {
     if (cores_used < least_extra_threads) return 1.0;
     return std::min<double>(cores, 1 + (cores_used - 1) / std::max(fraction.value, least_seconds));

@@ -18,7 +18,7 @@ constexpr double least_spread = 0.1;
 
 double rounded(KeyRef key, double value) {
   value = std::clamp(value, key->type.least, key->type.most);
-  return key->type.unit == Unit::bytes ? std::round(value) : *to_number(fmt::format("{:.4g}", value));
+  return key->type.unit == Unit::bytes ? std::round(value) : to_digits(value, 4);
 }
 
 class StepMeasurer {
@@ -58,9 +58,9 @@ class StepMeasurer {
   }
   void note(const std::string& text) { record_.notes.push_back(lead() + text); }
 
-  void set(KeyRef key, const Estimate& estimate) {
-    scenario_.set(own(key), rounded(key, estimate.value));
-    record_.ranges.push_back({own(key), rounded(key, estimate.low), rounded(key, estimate.high)});
+  void set(KeyRef key, const Ranged& figure) {
+    scenario_.set(own(key), rounded(key, figure.value));
+    record_.ranges.push_back({own(key), rounded(key, figure.low), rounded(key, figure.high)});
   }
 
   void keep_part(std::string_view name, double seconds) {
@@ -110,8 +110,8 @@ class StepMeasurer {
       } while (seconds_now() < end);
     });
     set("work.gpu_memory",
-        Estimate::among(most_bytes - before->bytes, std::array{after->bytes - before->bytes}));
-    const double share = Estimate::median_of(shares).value;
+        Ranged::among(most_bytes - before->bytes, std::array{after->bytes - before->bytes}));
+    const double share = Ranged::median_of(shares).value;
     scenario_.set(own("work.gpu_fraction"), rounded("work.gpu_fraction", share));
     note("GPU figures are the change in nvidia-smi's totals, so other users of the GPU add to them.");
   }
@@ -152,7 +152,7 @@ class StepMeasurer {
     set("work.spread", single.spread);
     // A thread may spin while it waits for a GPU.
     const double off_gpu = std::floor(1e4 * (1 - scenario_.number(own("work.gpu_fraction")))) / 1e4;
-    for (const auto end : {&Estimate::value, &Estimate::low, &Estimate::high})
+    for (const auto end : {&Ranged::value, &Ranged::low, &Ranged::high})
       usual.cpu_fraction.*end = std::min(usual.cpu_fraction.*end, off_gpu);
     set("work.cpu_fraction", usual.cpu_fraction);
 
@@ -203,20 +203,20 @@ class StepMeasurer {
       cpu_shares.push_back(build.own.process_cpu / std::max(build.own.wall, 1e-9));
       connections.push_back(build.connections);
     }
-    set("work.init_time", Estimate::median_of(times));
-    set("work.init_cpu_fraction", Estimate::median_of(cpu_shares));
+    set("work.init_time", Ranged::median_of(times));
+    set("work.init_cpu_fraction", Ranged::median_of(cpu_shares));
     const Build& last = builds.back();
     const double size = std::max(0.0, last.bytes - last.imports.bytes);
     // A process often keeps what a build freed: once, or where builds overlap, for each copy.
     const double freed = last.bytes_with_freed - last.bytes;
-    set("work.object_size", Estimate::among(size, std::array{size + freed}));
+    set("work.object_size", Ranged::among(size, std::array{size + freed}));
     const auto besides_copy = [&](const FreshProcess& process) {
       return process.import.bytes + process.build.bytes - size + freed;
     };
-    set("work.import_size", Estimate::median_of({besides_copy(first), besides_copy(second)}));
+    set("work.import_size", Ranged::median_of({besides_copy(first), besides_copy(second)}));
     const double open = std::max({0.0, second.build.connections, last.connections});
     connections[0] = std::max(connections[0], open);
-    set("work.connections", Estimate::among(open, connections));
+    set("work.connections", Ranged::among(open, connections));
     keep_part("import_time", second.import.wall + second.build.imports.wall);
     keep_part("first_build_time", times[1]);
     if (copy) keep_part("second_copy_time", times[2]);

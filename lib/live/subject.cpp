@@ -37,22 +37,22 @@ Build Subject::build(double first_call_size) {
           .is_new = built.at("is_new")};
 }
 
-Json Subject::arguments_for(const Effort& effort) const {
-  return {{"threads", effort.threads},
-          {"seconds", effort.seconds},
-          {"most", effort.most_calls},
-          {"size", json_number(effort.size)},
+Json Subject::arguments_for(const CallRound& asked) const {
+  return {{"threads", asked.threads},
+          {"seconds", asked.seconds},
+          {"most", asked.most_calls},
+          {"size", json_number(asked.size)},
           {"first", json_number(messages_used_)}};
 }
 
-Round Subject::call(const Effort& effort, const std::function<void()>& meanwhile) {
-  agent_.send("timing.calls", arguments_for(effort));
+Round Subject::call(const CallRound& asked, const std::function<void()>& meanwhile) {
+  agent_.send("timing.calls", arguments_for(asked));
   if (meanwhile) meanwhile();
-  const Json whole = agent_.receive("a call", effort.seconds + options_.call_seconds);
+  const Json whole = agent_.receive("a call", asked.seconds + options_.call_seconds);
   Round round;
   double queued = 0;
   double in_calls = 0;
-  double between_calls = effort.threads > 0 ? whole.value("thread_cpu", 0.0) : 0;
+  double between_calls = asked.threads > 0 ? whole.value("thread_cpu", 0.0) : 0;
   for (const Json& thread : whole.at("threads")) {
     for (const Json& time : thread.at("times")) round.times.push_back(time);
     queued += thread.value("queued", 0.0);
@@ -60,19 +60,19 @@ Round Subject::call(const Effort& effort, const std::function<void()>& meanwhile
     between_calls += thread.value("thread_cpu", 0.0) - thread.value("cpu_in_calls", 0.0);
   }
   const auto calls = static_cast<double>(round.times.size());
-  messages_used_ += calls * effort.size;
+  messages_used_ += calls * asked.size;
   round.each = {std::max(std::reduce(round.times.begin(), round.times.end()) - queued, in_calls) / calls,
                 in_calls / calls,
                 std::max(whole.value("process_cpu", 0.0) - between_calls, in_calls) / calls};
   return round;
 }
 
-double Subject::share_under_lock(const Effort& effort) {
-  Json arguments = arguments_for(effort);
+double Subject::share_under_lock(const CallRound& asked) {
+  Json arguments = arguments_for(asked);
   // Short, so that a call gets the lock back soon.
   arguments["switch"] = 0.001;
   const Json reply = agent_.ask("timing.calls_beside_a_rival", std::move(arguments), "a call",
-                                effort.seconds + options_.call_seconds);
+                                asked.seconds + options_.call_seconds);
   const Taken rival = Taken::from(reply);
   const double calls_cpu = rival.process_cpu - rival.thread_cpu;
   return calls_cpu > 0 ? std::clamp(1 - as_number(reply.at("cpu_outside_lock")) / calls_cpu, 0.0, 1.0) : 1;

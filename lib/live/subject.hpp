@@ -35,7 +35,7 @@ struct Round {
 inline constexpr unsigned most_calls_in_a_round = 200;
 
 // How hard to call. With 0 threads, it is on the one that built the object.
-struct Effort {
+struct CallRound {
   unsigned threads;
   double seconds;
   double size;
@@ -52,12 +52,12 @@ class Subject {
 
   Build build(double first_call_size);
   // `meanwhile` runs here while the calls do.
-  Round call(const Effort& effort, const std::function<void()>& meanwhile = {});
+  Round call(const CallRound& asked, const std::function<void()>& meanwhile = {});
   // The share of the calls' CPU time in which they hold the interpreter's lock.
-  double share_under_lock(const Effort& effort);
+  double share_under_lock(const CallRound& asked);
 
  private:
-  Json arguments_for(const Effort& effort) const;
+  Json arguments_for(const CallRound& asked) const;
 
   const LiveOptions& options_;
   Agent agent_;

@@ -1,7 +1,6 @@
 #include "live/worker_share.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace initbench {
 namespace {
@@ -40,9 +39,7 @@ struct Stretch {
 
 Stretch busiest_stretch(const Traffic& traffic, double seconds) {
   const double bin = std::max(1.0, to_seconds(traffic.span()) / most_bins);
-  std::vector<double> before = traffic.messages_by_bin(to_nanos(bin));
-  before.insert(before.begin(), 0);
-  std::partial_sum(before.begin(), before.end(), before.begin());
+  const std::vector<double> before = traffic.running_total(to_nanos(bin));
   const std::size_t width =
       std::clamp<std::size_t>(static_cast<std::size_t>(seconds / bin), 1, before.size() - 1);
   std::size_t best = 0;
@@ -96,6 +93,7 @@ WorkerShare share_of(const Job& whole, std::optional<double> seconds, unsigned c
   const double share = of_worker / scenario.number("runner.workers");
 
   scenario.set("runner.workers", 1.0);
+  scenario.set("runner.min_workers", Null{});
   scenario.set("runner.processes", processes);
   scenario.set("runner.vcpus", all_vcpus * of_worker);
   if (scenario.has("runner.keys"))

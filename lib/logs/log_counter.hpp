@@ -20,7 +20,7 @@ struct LogOptions {
 class LogCounter {
  public:
   explicit LogCounter(LogOptions options)
-      : options_(std::move(options)), line_times_(options_.spelling.date_order) {}
+      : options_(std::move(options)), line_times_(DateReader(options_.spelling.days)) {}
 
   void read(Input& input);
   // Rejects logs that were throttled, or that have no marker.

@@ -161,12 +161,12 @@ Cell verdict_in_full(const Run& run) {
     if (!check.held) reasons.push_back("breaks " + limit_in_words(check.limit));
   }
   if (reasons.empty() && !run.shortfalls.empty()) reasons.push_back("misses: " + run.shortfalls.front().text);
-  if (run.has("too_dear")) reasons.emplace_back("not tried: over twice the plan's price");
+
   if (!reasons.empty()) return {join(reasons, "; "), Tone::bad};
   Cell verdict = verdict_cell(run);
-  if (run.has("estimated")) return "holds, by estimate";
-  return run.findings.empty() ? verdict
-                              : Cell(fmt::format("{}, but {}", verdict.text, run.findings.front().text));
+  return run.findings.empty() || run.has("estimated") || run.has("too_dear")
+             ? verdict
+             : Cell(fmt::format("{}, but {}", verdict.text, run.findings.front().text));
 }
 
 }  // namespace initbench

@@ -7,7 +7,7 @@
 namespace initbench {
 namespace {
 
-// What the model is held to on its recordings, in docs/validation.md.
+// How close counts as a match. docs/results.md lists them.
 struct Aim {
   MetricRef metric;
   double share;
@@ -51,8 +51,7 @@ std::optional<Row> row_for(const Twins& twins, const Aim& aim, bool& matches) {
   if (!twins.observed.shows(metric) || !twins.simulated.shows(metric)) return std::nullopt;
   const double actual = twins.observed.mean(metric);
   const Figure& predicted = *twins.simulated.figure(metric);
-  // A size that nobody gave is not a prediction.
-  if (predicted.mean == 0 && (actual == 0 || metric->unit == Unit::bytes)) return std::nullopt;
+  if (twins.simulated.lacks_size(metric) || (predicted.mean == 0 && actual == 0)) return std::nullopt;
   const bool in_range = predicted.least() <= actual && actual <= predicted.most();
   const bool close = std::abs(predicted.mean - actual) <= std::max(aim.amount, aim.share * actual);
   matches = in_range || close;

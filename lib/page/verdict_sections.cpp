@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "page/sections.hpp"
 #include "report/wording.hpp"
@@ -162,10 +163,14 @@ Document trust_section(std::span<const Run> runs) {
   if (!assumed.empty())
     document.emplace_back(Paragraph{
         fmt::format("These values are assumed, and not documented or measured: {}.", listed(assumed))});
-  const auto simulated = std::ranges::find(runs, Source::simulated, &Run::source);
-  if (simulated == runs.end()) return document;
-  document.emplace_back(Paragraph{fmt::format("Simulated figures are means over {}.",
-                                              counted(simulated->scenario.number("repeat"), "seed"))});
+  std::set<double> seeds;
+  for (const Run& run : runs) {
+    if (run.source == Source::simulated) seeds.insert(run.scenario.number("repeat"));
+  }
+  if (seeds.empty()) return document;
+  document.emplace_back(Paragraph{fmt::format("Simulated figures are means over {}{}.",
+                                              seeds.size() > 1 ? fmt::format("{} to ", *seeds.begin()) : "",
+                                              counted(*seeds.rbegin(), "seed"))});
   return document;
 }
 

@@ -110,7 +110,9 @@ AutoscalingVerdict try_autoscaling(std::vector<Trial> candidates, const Trial& f
     if (!trial.holds()) {
       note = fmt::format("Autoscaling does not hold: {}.", trial.misses.front().text);
     } else if (trial.price > (1 - least_saving) * fixed.price) {
-      return {std::nullopt, note.empty() ? "Autoscaling would save less than 5%." : note};
+      return {std::nullopt, note.empty()
+                                ? fmt::format("Autoscaling would save less than {:.0f}%.", 100 * least_saving)
+                                : note};
     } else if (!delayed.holds()) {
       note = fmt::format(
           "Autoscaling would save {:.0f}%, but its policy is assumed, and with its delays doubled {}.",

@@ -1,7 +1,7 @@
 #include "plan/fleet_search.hpp"
 
-#include "plan/bisect.hpp"
-#include "study/findings.hpp"
+#include "sim/bisect.hpp"
+#include "study/refusals.hpp"
 
 namespace initbench {
 namespace {
@@ -47,7 +47,7 @@ Trial FleetSearch::with_count(SetUp set_up, double count) const {
   for (const std::size_t pool : pools) set_up.steps[pool].copies = set_up.threads;
   Trial trial = requirements_.sketch(set_up);
   // An instance beyond those that are provisioned would never start.
-  if (space_.own_machines() && count > 0 && space_.varies_threads() && slow_start(trial.job)) {
+  if (space_.own_process() && count > 0 && space_.varies_threads() && slow_start(trial.job)) {
     set_up.threads = std::max(count, trial.job.scenario.number("runner.min_threads"));
     set_up.count = set_up.threads;
     return requirements_.sketch(set_up);
@@ -68,7 +68,7 @@ Trial FleetSearch::with_count(SetUp set_up, double count) const {
 
 Trial FleetSearch::least_of(const Recipe& recipe, const Layout& layout, double threads) const {
   SetUp set_up{recipe, &layout, threads, space_.least_count()};
-  if (space_.own_machines()) return requirements_.sketch(with_fitting_threads(set_up));
+  if (space_.own_process()) return requirements_.sketch(with_fitting_threads(set_up));
   const std::vector<std::size_t> pools = space_.free_pools(recipe);
   for (const std::size_t pool : pools) set_up.steps[pool].copies = threads;
   Trial trial = requirements_.sketch(set_up);
@@ -194,7 +194,7 @@ Trial FleetSearch::best_for(const Recipe& recipe, double bound) {
     if (!found || (best && ranked_price(*found) >= bound)) continue;
     // What a run adds to the least price is much the same for every size of instance.
     bound =
-        (space_.own_machines() && found->set_up.count == 0 ? shape.price : ranked_price(*found)) / price_tie;
+        (space_.own_process() && found->set_up.count == 0 ? shape.price : ranked_price(*found)) / price_tie;
     best = std::move(found);
   }
   if (best) return std::move(*best);

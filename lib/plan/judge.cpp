@@ -13,7 +13,7 @@ constexpr double most_chance_of_loss = 0.01;
 constexpr double most_turned_away = 0.001;
 constexpr double standard_errors = 2;
 constexpr double most_excess = 1e12;
-constexpr const char* keeping_up = "keeping up at 80% load or less";
+const std::string keeping_up = fmt::format("keeping up at {:.0f}% load or less", 100 * max_load);
 constexpr const char* runner_limits = "the runner's own limits";
 
 // A plan that holds only until the first burst is no plan.
@@ -157,17 +157,16 @@ void add_runner_misses(const Job& job, std::vector<Miss>& misses) {
                         false});
     }
   }
-  for (const Step& step : model.steps) {
-    const double in_process = step.batch_wait > 0 ? 1 : model.fleet.threads;
-    const double sharers = in_process * (step.scope == Scope::worker ? model.fleet.processes : 1.0);
+  for (std::size_t index = 0; index < model.steps.size(); ++index) {
     // The advised code has no lock round its calls.
-    if ((step.scope == Scope::process || step.scope == Scope::worker) && step.callers < sharers) {
-      misses.push_back(
-          {{"the object's callers",
-            fmt::format("would call one copy from {:.0f} threads, and it serves {}", sharers, step.callers)},
-           sharers / step.callers,
-           false});
-    }
+    if (!model.is_short_of_callers(index)) continue;
+    const double sharers = model.most_callers(index);
+    const std::uint32_t served = model.steps[index].callers;
+    misses.push_back(
+        {{"the object's callers",
+          fmt::format("would call one copy from {:.0f} threads, and it serves {}", sharers, served)},
+         sharers / served,
+         false});
   }
 }
 

@@ -5,9 +5,6 @@
 
 namespace initbench {
 
-// No plan runs closer to its capacity than this.
-inline constexpr double max_load = 0.8;
-
 // Until a job that needs no builds has its usual queues.
 double seconds_to_fill(const Model& model, double rate);
 // Until a job has got over its cold start.

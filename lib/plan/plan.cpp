@@ -63,7 +63,10 @@ class Planner {
                       "runner.batch_interval.",
                       format_quantity(interval, Unit::seconds)));
     }
-    if (best->wants_more() && !space_.own_machines() && !request_.given.has("runner.workers")) {
+    const bool fleet_is_capped = space_.own_process() || request_.given.has("runner.workers") ||
+                                 request_.given.has("runner.max_workers") ||
+                                 requirements_.judge().limits_job_ceiling();
+    if (best->wants_more() && !fleet_is_capped) {
       record.notes.push_back(
           fmt::format("The search stops at {} vCPUs, or {} times what the load needs if that is more. "
                       "--workers tries a larger fleet.",

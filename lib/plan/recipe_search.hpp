@@ -1,4 +1,4 @@
-// The cheapest recipe. Each step in turn tries every choice while the others stay, until none changes.
+// The cheapest recipe. Each step in turn tries every choice while the others stay, for up to three rounds.
 #pragma once
 
 #include "plan/fleet_search.hpp"

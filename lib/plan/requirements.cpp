@@ -34,7 +34,7 @@ Scenario resolved_of(const Scenario& given) {
 // Without prices, the fewest vCPUs win.
 Prices prices_for_ranking(const Scenario& scenario) {
   Prices prices = prices_of(scenario);
-  if (prices.worker_second + prices.bundle == 0) prices.worker_second = scenario.number("runner.vcpus");
+  if (!prices.any()) prices.worker_second = scenario.number("runner.vcpus");
   return prices;
 }
 
@@ -72,6 +72,9 @@ Requirements::Requirements(Scenario given, const std::vector<Limit>& limits, con
       source_(&source),
       traffic_(source.traffic_of(resolved_)),
       estimator_({}, source) {
+  if (traffic_.is_batch() && !given_.is_batch())
+    reject("trace: its messages all come at one moment; plan them with --messages {:.0f}",
+           traffic_.messages());
   if (!given_.has("rate") && !traffic_.is_batch()) pace_long_traffic();
 }
 

@@ -31,15 +31,13 @@ void keep_best_of_each_scope(std::vector<std::size_t>& listed, bool serves_any_n
   std::erase_if(listed, [&](std::size_t index) { return !seen.insert(strategies.at(index).scope).second; });
 }
 
-double two_digits(double value) { return to_number(fmt::format("{:.2g}", value)).value_or(value); }
-
 }  // namespace
 
 PlanSpace::PlanSpace(const Scenario& given, std::span<const Limit> limits)
     : given_(given),
       profile_(profile_for(given)),
       usual_(resolve(given, profile_)),
-      own_machines_(usual_.flag("runner.own_process")),
+      own_process_(usual_.flag("runner.own_process")),
       layouts_(layouts_for(given)) {
   double latency = INFINITY;
   for (const Limit& limit : limits) {
@@ -87,7 +85,7 @@ std::vector<std::pair<double, double>> PlanSpace::batchings_for(StepName step, d
     return batchings;
   for (const auto& [size_share, latency_share] : {std::pair{1.0, 0.2}, {1.0, 0.5}, {0.5, 0.5}, {0.25, 0.5}}) {
     if (const double size = std::floor(most * size_share); size > 1)
-      batchings.emplace_back(size, two_digits(latency * latency_share));
+      batchings.emplace_back(size, to_digits(latency * latency_share, 2));
   }
   return batchings;
 }
@@ -114,7 +112,7 @@ std::vector<double> PlanSpace::thread_counts(const Layout& layout) const {
   // More than the advice can set are there only if it may leave them unset.
   const double usual =
       profile_.advice.uses("capped_threads") ? layout.usual_threads : std::min(most, layout.usual_threads);
-  if (own_machines_) return {usual};
+  if (own_process_) return {usual};
   std::set<double, std::greater<>> counts{usual};
   for (const double power : powers_up_to(most)) counts.insert(power);
   for (const StepSpace& step : steps_) {
@@ -131,13 +129,13 @@ bool PlanSpace::may_autoscale() const {
 }
 
 double PlanSpace::least_count() const {
-  if (own_machines_) return usual_.number("runner.provisioned");
+  if (own_process_) return usual_.number("runner.provisioned");
   return given_.has("runner.workers") ? usual_.number("runner.workers")
                                       : usual_.number("runner.min_workers", 1);
 }
 
 double PlanSpace::most_count(const SetUp& set_up, double needed) const {
-  if (own_machines_) {
+  if (own_process_) {
     return given_.has("runner.provisioned") || !profile_.advice.uses("provisioned")
                ? least_count()
                : std::min(set_up.threads, usual_.number("runner.max_threads", set_up.threads));
@@ -174,7 +172,7 @@ void PlanSpace::apply(const SetUp& set_up, Scenario& scenario) const {
   }
   scenario.set("runner.processes", set_up.layout->processes);
   scenario.set("runner.threads", set_up.threads);
-  if (own_machines_) return scenario.set("runner.provisioned", set_up.count);
+  if (own_process_) return scenario.set("runner.provisioned", set_up.count);
   const auto& scaling = set_up.autoscaling;
   scenario.set("runner.workers", scaling ? scaling->first : set_up.count);
   scenario.set("runner.min_workers", scaling ? Value(scaling->least) : Null{});

@@ -33,7 +33,7 @@ class PlanSpace {
   // The most first.
   std::vector<double> thread_counts(const Layout& layout) const;
   bool varies_threads() const { return !given_.has("runner.threads") && usual_.has("runner.max_threads"); }
-  bool own_machines() const { return own_machines_; }
+  bool own_process() const { return own_process_; }
   bool may_autoscale() const;
   double least_count() const;
   // The most that is worth trying, for a set-up whose load needs `needed`.
@@ -56,7 +56,7 @@ class PlanSpace {
   Scenario given_;
   const Profile& profile_;
   Scenario usual_;
-  bool own_machines_;
+  bool own_process_;
   std::vector<Layout> layouts_;
   std::vector<StepSpace> steps_;
   bool drops_batches_ = false;

@@ -19,10 +19,8 @@ constexpr double by_chance = 20;
 std::vector<Stretch> windows_of(const Traffic& traffic, double warmup, double recovery) {
   const double span = to_seconds(traffic.span());
   const double width = std::ceil(span / most_bins);
-  std::vector<double> before = traffic.messages_by_bin(to_nanos(width));
-  const std::size_t bins = before.size();
-  before.insert(before.begin(), 0);
-  std::partial_sum(before.begin(), before.end(), before.begin());
+  const std::vector<double> before = traffic.running_total(to_nanos(width));
+  const std::size_t bins = before.size() - 1;
   const auto quiet = static_cast<std::size_t>(std::ceil(quiet_seconds / width));
   const auto wakes_at = [&](std::size_t bin) {
     if (bin < quiet) return false;

@@ -93,9 +93,8 @@ std::vector<Range> ranges_in_force(const Scenario& given, const Measurement& mea
 bool is_worth_varying(KeyRef key, const Trial& winner) {
   const auto& of_machine = winner.set_up.offer->values;
   const bool sets_size = key == KeyRef("runner.vcpus") || key == KeyRef("runner.cores");
-  return key->type.kind == Kind::quantity && !key->name.ends_with("price") &&
-         winner.job.scenario.number(key) > 0 && !sets_size &&
-         std::ranges::none_of(of_machine, [&](const auto& each) { return each.first == key; });
+  return key->type.kind == Kind::quantity && !key->type.is_price && winner.job.scenario.number(key) > 0 &&
+         !sets_size && std::ranges::none_of(of_machine, [&](const auto& each) { return each.first == key; });
 }
 
 }  // namespace
@@ -111,7 +110,6 @@ void add_waiting_alternative(const Scenario& given, const Requirements& requirem
 
 void add_trust(const Trial& winner, const Scenario& given, const Measurement& measurement,
                const Requirements& requirements, const Effort& effort, PlanRecord& record) {
-  record.sensitivities.clear();
   for (const KeyRef key : requirements.whole_job(winner, Purpose::confirm).assumed) {
     if (!is_worth_varying(key, winner)) continue;
     for (const double factor : {0.5, 2.0}) record.sensitivities.push_back({key, factor});

@@ -12,7 +12,6 @@ namespace {
 // Rivals within this of the winner's price are folded into one line.
 constexpr double same_price = 0.025;
 constexpr std::size_t most_rows = 4;
-constexpr const char* far_dearer = "over twice the plan's price";
 
 std::string why_not(const Run& run) {
   // The worst shortfall may be a latency, which must not pass for that of a job that works.
@@ -41,7 +40,7 @@ Table table_of(std::span<const Run* const> runs, const Run* winner) {
       row.push_back(run->shows(metric) && run->mean(metric) > 0 ? mean_cell(*run, metric) : Cell());
     row.emplace_back(fleet_in_brief(run->scenario));
     row.push_back(run == winner   ? Cell("recommended", Tone::good)
-                  : run->passes() ? Cell(run->has("estimated") ? "holds, by estimate" : "holds")
+                  : run->passes() ? Cell(run->has("estimated") ? verdict_cell(*run).text : "holds")
                                   : Cell(why_not(*run), Tone::bad));
   }
   table.drop_empty_columns();
@@ -50,7 +49,8 @@ Table table_of(std::span<const Run* const> runs, const Run* winner) {
 
 std::string requirements_in_words(const Run& winner) {
   std::vector<std::string> needs{"fits its machines"};
-  if (!winner.scenario.is_batch()) needs.emplace_back("keeps up at 80% load or less");
+  if (!winner.scenario.is_batch())
+    needs.emplace_back(fmt::format("keeps up at {} load or less", format_quantity(max_load, Unit::share)));
   std::vector<std::string> limits;
   limits.reserve(winner.limits.size());
   for (const LimitCheck& check : winner.limits) limits.push_back(limit_in_words(check.limit));

@@ -2,6 +2,7 @@
 
 #include "report/plan_report.hpp"
 #include "report/wording.hpp"
+#include "study/job.hpp"
 
 namespace initbench {
 namespace {
@@ -81,7 +82,7 @@ Document caveats(const PlanRecord& record, const Scenario& job) {
                              : lead + ", still nothing fits."});
   }
   for (const std::string& note : record.notes) document.emplace_back(Paragraph{note});
-  const bool priced = job.number("runner.vcpu_price") + job.number("runner.memory_price") > 0;
+  const bool priced = prices_of(job).any();
   document.emplace_back(Paragraph{fmt::format("Simulated with profile {}{}.", job.show("profile"),
                                               priced ? "; its prices are assumed unless you set them"
                                                      : ", which has no prices: the fewest vCPUs win"),

@@ -80,7 +80,7 @@ std::vector<std::string> assumed_in(std::span<const Run> runs) {
   for (const Run& run : runs) assumed.insert(run.assumed.begin(), run.assumed.end());
   std::vector<std::string> names;
   for (const KeyRef key : assumed)
-    add_once(names, key->name.ends_with("price") ? "prices" : std::string(key.short_name()));
+    add_once(names, key->type.is_price ? "prices" : std::string(key.short_name()));
   return names;
 }
 

@@ -33,7 +33,7 @@ class RunColumns {
 }  // namespace
 
 Table run_sheet(std::span<const Run> runs, const Metrics& metrics) {
-  const Metrics columns = metrics.empty() ? all_metrics_of(runs) : metrics;
+  const Metrics columns = metrics.empty() || metrics == parse_metrics("all") ? all_metrics_of(runs) : metrics;
   const RunColumns identity(runs);
   Table table{identity.header()};
   // The key `messages` and the metric must not share a heading.

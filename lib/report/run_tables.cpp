@@ -183,7 +183,9 @@ Metrics parse_metrics(std::string_view list) {
 
 std::string metric_label(MetricRef metric, std::span<const Run> runs) {
   if (metric.step() != nullptr) return metric.name();
-  const auto is_lazy = [](const Run& run) { return run.scenario.text("strategy") == "lazy"; };
+  const auto is_lazy = [](const Run& run) {
+    return run.scenario.has("strategy") && strategies.at(run.scenario.choice("strategy")).is_lazy();
+  };
   const bool as_article = metric == MetricRef("inits") && std::all_of(runs.begin(), runs.end(), is_lazy);
   return std::string(as_article ? lazy_inits_label : metric->label);
 }
@@ -195,6 +197,8 @@ Cell verdict_cell(const Run& run) {
     if (!check.held) return {"breaks " + check.limit, Tone::bad};
   }
   if (!run.shortfalls.empty()) return {run.shortfalls.front().text, Tone::bad};
+  if (run.has("too_dear")) return {"not tried: " + std::string(far_dearer), Tone::bad};
+  if (run.has("estimated")) return "holds, by estimate";
   return run.limits.empty() ? Cell("works") : Cell("holds", Tone::good);
 }
 

@@ -9,7 +9,7 @@ namespace initbench {
 namespace {
 
 const Strategy& strategy_of(const Scenario& scenario, StepName step) {
-  return *std::ranges::find(strategies, scenario.text(KeyRef("strategy").of(step)), &Strategy::name);
+  return strategies.at(scenario.choice(KeyRef("strategy").of(step)));
 }
 
 std::string workers_in_words(const Scenario& scenario) {

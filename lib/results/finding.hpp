@@ -41,5 +41,6 @@ struct Finding {
 
 // A plan does not search a rival that costs so many times its winner.
 inline constexpr double too_dear = 2;
+inline constexpr const char* far_dearer = "over twice the plan's price";
 
 }  // namespace initbench

@@ -3,13 +3,8 @@
 namespace initbench {
 namespace {
 
-// A memory of 0 means only that nobody gave the object's size.
-bool lacks_size(MetricRef metric, const Run& run) {
-  return metric->unit == Unit::bytes && run.source == Source::simulated && run.mean(metric) == 0;
-}
-
 std::string why_no_value(MetricRef metric, const Run& run) {
-  if (lacks_size(metric, run)) return "the object has no size; give --object-size, or --gpu-memory for a GPU";
+  if (run.lacks_size(metric)) return "the object has no size; give --object-size, or --gpu-memory for a GPU";
   if (metric->topic == Topic::cost)
     return "there are no prices; set runner.vcpu_price, or use another profile";
   if (metric.of(nullptr) == MetricRef("gpu_load")) return "there are no GPUs";
@@ -26,7 +21,7 @@ std::optional<double> Limit::judged_value(const Run& run) const {
   if (!figure && run.source != Source::simulated)
     reject("--limit {}: the {} run {} has no {}", quote(text), run.source_name(), quote(run.name),
            metric.name());
-  if (!figure || lacks_size(metric, run)) return std::nullopt;
+  if (!figure || run.lacks_size(metric)) return std::nullopt;
   if (metric->judged == Judged::mean) return figure->mean;
   return at_most ? figure->most() : figure->least();
 }

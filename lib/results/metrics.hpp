@@ -23,8 +23,9 @@ struct Prices {
   double provisioned_busy_share;
   double bundle;
 
+  bool any() const { return worker_second + bundle > 0; }
   double cost_of(const Bill& bill) const {
-    if (worker_second + bundle == 0) return no_value;
+    if (!any()) return no_value;
     const double seconds = bill.worker_seconds + provisioned_share * bill.provisioned_seconds +
                            provisioned_busy_share * bill.provisioned_busy_seconds;
     return seconds * worker_second + bill.bundles * bundle;
@@ -63,12 +64,9 @@ struct Metric {
   double (*read)(const Reading&);
   std::string_view help;
   Applies applies_to = Applies::to_job;
+  std::string_view own_label = {};  // where `label` is the article's, which means nothing away from its table
 
-  // The article's three have its labels, which mean nothing away from its table.
-  constexpr std::string_view plain_label() const {
-    const bool of_article = label.front() >= 'A' && label.front() <= 'Z' && label.back() <= 'Z';
-    return !of_article ? label : name == "inits" ? "builds" : name;
-  }
+  constexpr std::string_view plain_label() const { return own_label.empty() ? label : own_label; }
   // Whether it means nothing for a job that fails.
   constexpr bool needs_working_job() const {
     return topic == Topic::latency || topic == Topic::delay || topic == Topic::cost;
@@ -98,9 +96,9 @@ constexpr double ratio(double part, double whole) { return whole > 0 ? part / wh
 
 // clang-format off
 inline constexpr auto all = std::to_array<Metric>({
-  {"bundles", "NEW BUNDLE", Topic::tally, Unit::count, Judged::mean, field<&Outcome::bundles>, "Attempts at a bundle, failed ones too."},
-  {"inits", "INITIALIZATION", Topic::tally, Unit::count, Judged::mean, [](R r) { return static_cast<double>(std::reduce(r.inits.begin(), r.inits.end())); }, "Builds of the object.", Applies::to_steps},
-  {"messages", "TOTAL MESSAGES", Topic::tally, Unit::count, Judged::mean, field<&Outcome::messages>, "Messages processed to the end."},
+  {"bundles", "NEW BUNDLE", Topic::tally, Unit::count, Judged::mean, field<&Outcome::bundles>, "Attempts at a bundle, failed ones too.", Applies::to_job, "bundles"},
+  {"inits", "INITIALIZATION", Topic::tally, Unit::count, Judged::mean, [](R r) { return static_cast<double>(std::reduce(r.inits.begin(), r.inits.end())); }, "Builds of the object.", Applies::to_steps, "builds"},
+  {"messages", "TOTAL MESSAGES", Topic::tally, Unit::count, Judged::mean, field<&Outcome::messages>, "Messages processed to the end.", Applies::to_job, "messages"},
   {"inits_first_use", "inits at first use", Topic::tally, Unit::count, Judged::mean, inits_for<Cause::first_use>, "A process's first build.", Applies::to_steps},
   {"inits_concurrency", "inits for concurrency", Topic::tally, Unit::count, Judged::mean, inits_for<Cause::concurrency>, "Builds because more bundles ran at once than ever before.", Applies::to_steps},
   {"inits_after_idle", "inits after idle", Topic::tally, Unit::count, Judged::mean, inits_for<Cause::idle>, "Builds that replace an evicted copy.", Applies::to_steps},

@@ -9,6 +9,9 @@
 
 namespace initbench {
 
+// No plan runs closer to its capacity than this.
+inline constexpr double max_load = 0.8;
+
 // A requirement that a plan's row does not meet.
 struct Shortfall {
   std::string limit;

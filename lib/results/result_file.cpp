@@ -169,7 +169,7 @@ Result result_from_json(const Json& json, const fs::path& folder) {
   check_members(json, "$schema format version partial shard plan recommended runs");
   Result result;
   result.version = text_member(json, "version");
-  result.partial = json.value("partial", Json()) == true;
+  result.partial = flag_member(json, "partial");
   if (json.contains("shard")) result.shard = within("shard", [&] { return shard_from_json(json["shard"]); });
   if (json.contains("recommended")) {
     result.plan =

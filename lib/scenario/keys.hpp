@@ -21,6 +21,7 @@ struct Type {
   double least = 0;
   double most = 0;
   std::string_view choices = {};  // in the order of the enum that they stand for; empty for the strategies
+  bool is_price = false;
 };
 
 struct Key {
@@ -48,7 +49,8 @@ inline constexpr Type moment{Kind::quantity, Unit::seconds, 0, 20 * year};
 inline constexpr Type rate{Kind::quantity, Unit::rate, 0, max_rate};
 inline constexpr Type size{Kind::quantity, Unit::bytes, 0, 1e15};
 inline constexpr Type share{Kind::quantity, Unit::share, 0, 1};
-inline constexpr Type price{Kind::quantity, Unit::dollars, 0, 1e6};
+inline constexpr Type price{Kind::quantity, Unit::dollars, 0, 1e6, {}, true};
+inline constexpr Type share_of_price{Kind::quantity, Unit::number, 0, 100, {}, true};
 inline constexpr Type flag{Kind::flag};
 inline constexpr Type text{Kind::text};
 
@@ -160,8 +162,8 @@ inline constexpr auto all = std::to_array<Key>({
   {"runner.vcpu_price", price, "0", "Dollars for a vCPU-hour."},
   {"runner.memory_price", price, "0", "Dollars for a GB-hour."},
   {"runner.gpu_price", price, "0", "Dollars for a GPU-hour.", "", "", "runner.gpus"},
-  {"runner.provisioned_price", number(0, 100), "1", "Where instances are their own machines: the share of the usual price that a provisioned one costs at all times.", "", "", "runner.provisioned"},
-  {"runner.provisioned_busy_price", number(0, 100), "0", "The share that it costs on top of that while it is busy.", "", "", "runner.provisioned"},
+  {"runner.provisioned_price", share_of_price, "1", "Where instances are their own machines: the share of the usual price that a provisioned one costs at all times.", "", "", "runner.provisioned"},
+  {"runner.provisioned_busy_price", share_of_price, "0", "The share that it costs on top of that while it is busy.", "", "", "runner.provisioned"},
   {"runner.bundle_price", price, "0", "Dollars for each bundle."},
 });
 // clang-format on

@@ -48,8 +48,9 @@ Profile read_profile(const std::string& name, std::vector<std::string>& descenda
   if (descendants.size() == max_ancestors)
     reject("profile: more than {} profiles are chained", max_ancestors);
   descendants.push_back(name);
-  const Json json = read_profile_json(name);
+  const Json typed = read_profile_json(name);
   return within(name, [&] {
+    const Json json = with_plain_names(typed);
     check_format(json);
     Scenario own = scenario_from_json(json, fs::path(name).parent_path(),
                                       "$schema format description caveat advises sources advice machines");
@@ -62,7 +63,7 @@ Profile read_profile(const std::string& name, std::vector<std::string>& descenda
     for (const KeyRef key : own.keys()) profile.sources.erase(key.name());
     profile.description = text_member(json, "description");
     profile.caveat = as_text(json.value("caveat", Json(profile.caveat)));
-    profile.advises = json.value("advises", Json(profile.advises)) == true;
+    if (json.contains("advises")) profile.advises = flag_member(json, "advises");
     if (json.contains("sources")) within("sources", [&] { read_sources(json["sources"], profile); });
     if (json.contains("advice")) within("advice", [&] { read_advice(json["advice"], profile.advice); });
     // Where the advice names no machine, a profile with its own memory stands for a cluster of its own.

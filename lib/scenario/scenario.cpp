@@ -52,6 +52,7 @@ double Scenario::number(KeyRef key, double otherwise) const {
 }
 
 std::size_t Scenario::choice(KeyRef key) const {
+  if (!has(key)) reject("{}: the scenario lacks it", key.name());
   const std::vector<std::string>& choices = choices_of(*key);
   return static_cast<std::size_t>(std::find(choices.begin(), choices.end(), text(key)) - choices.begin());
 }

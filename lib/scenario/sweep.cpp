@@ -111,19 +111,16 @@ Request request_from_json(const Json& json, const fs::path& folder) {
   if (json.contains("runs")) reject("it is a result, not a scenario; `initbench report` shows results");
   Request request;
   request.given = scenario_from_json(json, folder, "$schema format description sweep limits measured");
-  for (const auto& member : json.items()) {
-    if (lower(trim(member.key())) == "sweep" && !member.value().is_null()) {
-      within("sweep", [&] { add_from_json(member.value(), "", folder, request.sweeps); });
-    } else if (lower(trim(member.key())) == "limits" && !member.value().is_null()) {
-      // A lone limit is a list of one.
-      for (const Json& limit : member.value())
-        request.limits.push_back(within("limits", [&] { return as_text(limit); }));
-    } else if (lower(trim(member.key())) == "measured" && !member.value().is_null()) {
-      request.measurement = within("measured", [&] { return measurement_from_json(member.value()); });
-    } else if (lower(trim(member.key())) == "description" && member.value().is_string()) {
-      request.description = as_text(member.value());
-    }
-  }
+  const Json members = with_plain_names(json);
+  const auto member = [&](const char* name) { return members.value(name, Json()); };
+  if (const Json sweep = member("sweep"); !sweep.is_null())
+    within("sweep", [&] { add_from_json(sweep, "", folder, request.sweeps); });
+  // A lone limit is a list of one.
+  for (const Json& limit : member("limits"))
+    request.limits.push_back(within("limits", [&] { return as_text(limit); }));
+  if (const Json measured = member("measured"); !measured.is_null())
+    request.measurement = within("measured", [&] { return measurement_from_json(measured); });
+  if (member("description").is_string()) request.description = as_text(member("description"));
   return request;
 }
 

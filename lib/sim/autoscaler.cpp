@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "sim/bisect.hpp"
+
 namespace initbench {
 
 Autoscaler::Autoscaler(const Model& model)
@@ -65,18 +67,11 @@ void Autoscaler::review(Nanos now, const Load& load) {
 
 // The fewest workers that take `rate`. Where the keys are the limit, more would not help.
 std::uint32_t Autoscaler::workers_for(double rate) const {
-  std::uint32_t fewest = model_.scaling.min_workers;
-  std::uint32_t most = model_.scaling.max_workers;
-  const double needed = std::min(rate / model_.scaling.target_load, demand_.capacity(most));
-  while (fewest < most) {
-    const std::uint32_t middle = (fewest + most) / 2;
-    if (demand_.capacity(middle) >= needed) {
-      most = middle;
-    } else {
-      fewest = middle + 1;
-    }
-  }
-  return fewest;
+  const Scaling& scaling = model_.scaling;
+  const double needed = std::min(rate / scaling.target_load, demand_.capacity(scaling.max_workers));
+  return static_cast<std::uint32_t>(bisect(scaling.min_workers, scaling.max_workers, [&](double workers) {
+    return demand_.capacity(static_cast<std::uint32_t>(workers)) >= needed;
+  }));
 }
 
 void Autoscaler::order(std::uint32_t workers, Nanos now) {

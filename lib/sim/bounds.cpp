@@ -16,10 +16,7 @@ double concurrency(const Model& model, std::uint32_t workers, std::uint32_t proc
 
 double copies_in_process(const Model& model, std::size_t index, double bundles) {
   const Step& step = model.steps[index];
-  // Gathered batches run one at a time.
-  for (std::size_t earlier = 0; earlier <= index; ++earlier) {
-    if (model.steps[earlier].batch_wait > 0) bundles = std::min(bundles, 1.0);
-  }
+  if (model.gathers_by(index)) bundles = std::min(bundles, 1.0);
   if (step.scope == Scope::bundle) return 2 * bundles;
   if (step.scope == Scope::process && !step.strategy.races) return std::min(bundles, 1.0);
   return step.scope == Scope::pool ? std::min<double>(bundles, step.copies) : bundles;

@@ -139,7 +139,7 @@ Cause Copies::cause_of_build(const Instance& instance, std::uint32_t step) {
   // Nobody waits for a build that takes no time.
   const Nanos ready_at = step.build_nanos() > 0 ? now : 0;
   instance.ready_at = std::max(instance.ready_at, ready_at);
-  if (step.scope == Scope::process || step.scope == Scope::worker) return built_shared(id, index, ready_at);
+  if (is_shared(step.scope)) return built_shared(id, index, ready_at);
   Hold& hold = hold_of(id, index);
   hold.ready_at = ready_at;
   if (step.scope == Scope::bundle || step.scope == Scope::instance) {
@@ -210,7 +210,7 @@ void Copies::build_ahead(InstanceId id) {
   for (std::uint32_t index = leg.first_step; index < leg.end_step; ++index) {
     const Strategy& strategy = model_.steps[index].strategy;
     const bool set_up = strategy.scope == Scope::instance && strategy.asked == Asked::with_instance;
-    const bool shared = strategy.scope == Scope::process || strategy.scope == Scope::worker;
+    const bool shared = is_shared(strategy.scope);
     // A worker that autoscaling adds may find a build under way, and then gets its copy with its first
     // bundle.
     const bool under_way = model_.steps[index].scope > Scope::instance &&

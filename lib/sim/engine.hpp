@@ -99,11 +99,11 @@ class Engine {
         }
       } else {
         while (bundler_.has_ready_for_any() && has_free_thread())
-          start(pool_.template choose_least_loaded<used>(), bundler_.take_for_any(), now);
+          start(pool_.template claim_least_loaded<used>(), bundler_.take_for_any(), now);
       }
     } else {
       while (has_free_thread() && has_ready(now))
-        start(pool_.template choose_least_loaded<used>(), bundler_.template take<used>(now), now);
+        start(pool_.template claim_least_loaded<used>(), bundler_.template take<used>(now), now);
     }
   }
 

@@ -29,7 +29,7 @@ struct alignas(64) Instance {
   bool opens_bundle = true;
   bool parked = false;  // it waits for a copy, and its op is the one to go on from
 
-  // What a plain, warm bundle does not touch begins on the next cache line.
+  // What fewer bundles need begins on the next cache line.
   double calls_nanos = 0;  // of the step that it is in
   std::uint32_t worker = 0;
 

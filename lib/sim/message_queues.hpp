@@ -56,7 +56,8 @@ class MessageQueues {
   }
 
  private:
-  using Slab = std::array<Block, 256>;
+  static constexpr std::size_t blocks_in_slab = 256;
+  using Slab = std::array<Block, blocks_in_slab>;
 
   void extend(Queue& queue) {
     if (free_ == nullptr) [[unlikely]]
@@ -68,7 +69,7 @@ class MessageQueues {
   }
 
   [[gnu::noinline]] void add_slab() {
-    if (slabs_.size() * std::tuple_size_v < Slab >> most_blocks_) throw_backlog_too_large();
+    if (slabs_.size() * blocks_in_slab > most_blocks_) throw_backlog_too_large();
     for (Block& block : *slabs_.emplace_back(std::make_unique<Slab>()))
       block.next = std::exchange(free_, &block);
   }

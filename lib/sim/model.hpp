@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/step.hpp"
@@ -86,6 +87,27 @@ struct Model {
 
   std::uint32_t most_taken_at_once() const {
     return bundling.open_time > 0 ? bundling.taken_while_open : bundling.max_size;
+  }
+
+  // Whether the step runs on gathered batches, of which a process has one at a time.
+  bool gathers_by(std::size_t step) const {
+    return std::ranges::any_of(std::span(steps).first(step + 1),
+                               [](const Step& each) { return each.batch_wait > 0; });
+  }
+  // The most that may want one of its copies at once, where that is shared.
+  double most_callers(std::size_t step) const {
+    return (gathers_by(step) ? 1.0 : fleet.threads) *
+           (steps[step].scope == Scope::worker ? fleet.processes : 1);
+  }
+  bool is_short_of_callers(std::size_t step) const {
+    return is_shared(steps[step].scope) && steps[step].callers < most_callers(step);
+  }
+  // The cores that the widest native call keeps busy; 0 if there is none.
+  double widest_native() const {
+    double widest = 0;
+    for (const Step& step : steps)
+      widest = std::max(widest, step.native_share() > 0 ? step.native_threads : 0);
+    return widest;
   }
 
   // Whether what waits is cut evenly over the threads.

@@ -16,11 +16,10 @@ Contention contention_in(const Model& model, double legs) {
   const double tasks = fleet.threads + legs - 1;
   bool hosted = false;
   bool on_gpu = false;
-  double widest_native = 0;
+  const double widest_native = model.widest_native();
   for (const Step& step : model.steps) {
     hosted = hosted || step.scope == Scope::worker;
     on_gpu = on_gpu || step.gpu_fraction > 0;
-    if (step.native_share() > 0) widest_native = std::max(widest_native, step.native_threads);
   }
   const double asked = widest_native > 0 ? tasks * widest_native : std::min(fleet.cores, tasks);
   Contention contention{.vcpus = asked * fleet.processes > fleet.vcpus * (1 + 1e-9),
@@ -69,18 +68,12 @@ class Compiler {
     return step().scope == Scope::bundle ? entry_ != Entry::continuing : entry_ == Entry::cold;
   }
 
-  bool limits_callers() const {
-    const double sharers =
-        model_.fleet.threads * (step().scope == Scope::worker ? model_.fleet.processes : 1.0);
-    return (step().scope == Scope::process || step().scope == Scope::worker) && step().callers < sharers;
-  }
-
   void add_step() {
     // A pooled copy is held for its step only.
     if (step().scope == Scope::pool) add_overhead();
     if (step().strategy.asked == Asked::at_step && must_ask()) add_acquire();
     add_overhead();
-    if (limits_callers()) add({.kind = Kind::enter});
+    if (model_.is_short_of_callers(step_)) add({.kind = Kind::enter});
     times_calls_ = step().varies();
     const bool hosted = step().scope == Scope::worker;
     add_calls(hosted ? Kind::host_lock : Kind::lock, step().lock_share());
@@ -88,7 +81,7 @@ class Compiler {
     add_calls(Kind::gpu, step().gpu_fraction);
     add_calls(Kind::wait, step().wait_share());
     if (hosted) add_time({.message_nanos = step().hop_nanos});
-    if (limits_callers()) add({.kind = Kind::leave});
+    if (model_.is_short_of_callers(step_)) add({.kind = Kind::leave});
     if (step().scope == Scope::message || step().scope == Scope::pool) add({.kind = Kind::release});
   }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 
 namespace initbench {
 
@@ -12,14 +11,9 @@ enum class Stream : std::uint8_t { arrivals, keys, message_times, commits, failu
 // SplitMix64 (Steele, Lea and Flood, 2014). Debian 12's Boost has no generator this fast.
 class Random {
  public:
-  using result_type = std::uint64_t;
-
   explicit Random(std::uint64_t state) : state_(state) {}
 
-  static constexpr result_type min() { return 0; }
-  static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
-
-  result_type operator()() {
+  std::uint64_t operator()() {
     std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;

@@ -10,6 +10,9 @@ namespace initbench {
 // What one copy of the object serves.
 enum class Scope : std::uint8_t { message, bundle, instance, process, worker, pool };
 
+// Whether several instances may call one copy at once.
+constexpr bool is_shared(Scope scope) { return scope == Scope::process || scope == Scope::worker; }
+
 // When a bundle asks for it.
 enum class Asked : std::uint8_t { with_instance, with_bundle, at_step };
 
@@ -26,6 +29,7 @@ struct Strategy {
   bool races = false;            // nothing makes a bundle wait for a build that has begun
   Kept kept = Kept::by_process;
 
+  constexpr bool is_lazy() const { return scope == Scope::instance && asked == Asked::at_step; }
   // Whether work.copies says how many there are.
   constexpr bool has_copies() const { return scope == Scope::worker || scope == Scope::pool; }
 };

@@ -25,7 +25,8 @@ class WorkerPool {
     return used.many_processes ? loads_.least_load() < thread_limit_ : has_free_thread(0);
   }
 
-  // Occupies a free thread of `process`, with an idle instance or a new one.
+  // Occupies a free thread of `process`, with an idle instance or a new one. It leaves the order of load
+  // alone.
   InstanceId take(std::uint32_t process, Nanos now) {
     Cache& cache = caches_[process];
     ++cache.busy;
@@ -33,9 +34,9 @@ class WorkerPool {
       return take_provisioned_or_new(0, process, now);
     return take_idle(cache);
   }
-  // Returns the process whose thread is to be taken next.
+  // Counts a bundle against the least loaded process, and returns that for take().
   template <Features used>
-  std::uint32_t choose_least_loaded() {
+  std::uint32_t claim_least_loaded() {
     return used.many_processes ? loads_.load_least() : 0;
   }
 

@@ -36,7 +36,7 @@ FreeKey::FreeKey(std::string_view text, const Scenario& start)
 double FreeKey::value_at(double coordinate) const {
   const double value = low_ > 0 ? low_ * std::pow(high_ / low_, coordinate) : high_ * coordinate;
   if (key_->type.unit == Unit::count) return std::round(value);
-  return std::clamp(*to_number(fmt::format("{:.3g}", value)), low_, high_);
+  return std::clamp(to_digits(value, 3), low_, high_);
 }
 
 double FreeKey::coordinate_of(double value) const {

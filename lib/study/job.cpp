@@ -68,9 +68,7 @@ Prices prices_of(const Scenario& scenario) {
 // Those that the work could use. With no limit on cores, each thread has its own.
 double Job::cores_on_worker() const {
   const Fleet& fleet = model.fleet;
-  double widest_native = 0;
-  for (const Step& step : model.steps)
-    widest_native = std::max(widest_native, step.native_share() > 0 ? step.native_threads : 0);
+  const double widest_native = model.widest_native();
   const double threads = 1.0 * fleet.processes * fleet.threads;
   if (model.lifecycle.own_process) return threads * std::min(fleet.vcpus, std::max(1.0, widest_native));
   if (std::isinf(fleet.vcpus)) return threads * std::max(1.0, widest_native);

@@ -15,7 +15,7 @@ constexpr Nanos quiet_spell = to_nanos(60);
 
 Trace read_rows(Input& input, const TraceOptions& options) {
   if (is_plain_log(input)) {
-    LineTimes times(options.spelling.date_order);
+    LineTimes times(DateReader(options.spelling.days));
     LogEntries entries(input, times);
     return read_log_trace(entries, input.name(), options);
   }

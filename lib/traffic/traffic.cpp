@@ -121,6 +121,12 @@ std::vector<double> Traffic::messages_by_bin(Nanos width) const {
   return bins;
 }
 
+std::vector<double> Traffic::running_total(Nanos width) const {
+  std::vector<double> totals{0};
+  for (const double messages : messages_by_bin(width)) totals.push_back(totals.back() + messages);
+  return totals;
+}
+
 double Traffic::least_peak_backlog(double capacity) const {
   if (span_ == 0) return messages_;
   if (peak_rate_ <= capacity) return 0;

@@ -29,6 +29,8 @@ class Traffic {
   double messages_before(Nanos time) const;
   // The messages in each `width` of the span. Not for a batch.
   std::vector<double> messages_by_bin(Nanos width) const;
+  // The messages before each of those bins, and then all of them.
+  std::vector<double> running_total(Nanos width) const;
   // Whether its arrivals are drawn by chance, as opposed to even or recorded.
   bool is_random() const { return poisson_ && !is_batch() && !has_rows(); }
   bool has_keys() const { return trace_ != nullptr && trace_->has_keys; }

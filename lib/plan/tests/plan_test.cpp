@@ -42,6 +42,14 @@ TEST_CASE("what the user sets stays as set, and the verdict says why it fails") 
   CHECK_FALSE(load.recommended);
 }
 
+TEST_CASE("steps after one that gathers have one caller at a time") {
+  const std::string job =
+      R"(rate=50 runner.threads=12 steps=[{"name":"a","message_time":0.001,"batch_size":4},)"
+      R"({"name":"b","message_time":0.001,"strategy":"locked_global","callers":1}] steps.a.batch_wait=)";
+  CHECK(planned(job + "0.1").winner() != nullptr);
+  CHECK(planned(job + "0").winner() == nullptr);
+}
+
 TEST_CASE("the nearest miss is near, and not merely cheap") {
   const Result answer = planned("profile=pyflink rate=200 work.message_time=21ms", "latency_p99<=2s");
   REQUIRE(answer.winner() == nullptr);

@@ -52,7 +52,7 @@ TEST_CASE("a job that cannot keep up names what it runs out of") {
   const auto [settings, cause] = GENERATE(table<std::string, std::string>(
       {{"runner.threads=2", "every thread is busy"},
        {"runner.keys=2", "each key has one bundle"},
-       {"runner.cores=2 runner.vcpus=8", "each process is using all the cores"},
+       {"runner.cores=2 runner.vcpus=8 runner.processes=1", "each process is using all the cores"},
        {"runner.cores=8 runner.vcpus=2 steps.a.native_fraction=1", "every vCPU is busy"},
        {"runner.gpus=1 steps.a.gpu_fraction=1", "every GPU is busy"},
        {"steps.a.strategy=pool steps.a.copies=2", "every copy in the pool of a is in use"},
