@@ -61,6 +61,7 @@ class Player {
     options_.tell(fmt::format("  starting {}", counted(job_.model.fleet.processes, "process", "processes")));
     while (workers_.size() < job_.model.fleet.processes) {
       Agent& worker = workers_.emplace_back(workspace_);
+      prepare(worker);
       worker.ask("serve.keep_to", {{"cores", json_number(std::ceil(job_.scenario.number("runner.vcpus")))}},
                  "the start of a process", beam_start_seconds);
       worker.send("rehearsal.join", code_);
@@ -76,8 +77,26 @@ class Player {
   }
 
  private:
+  void prepare(Agent& agent) const {
+    if (pure_protobuf_)
+      agent.ask("serve.use_pure_protobuf", {}, "the start of a process", beam_start_seconds);
+  }
+
+  // conda-forge's build of protobuf crashes Beam, and its slower, pure Python form does not.
   void launch() {
-    Agent launcher(workspace_);
+    std::optional<Agent> launcher;
+    try {
+      try_beam(launcher.emplace(workspace_));
+    } catch (const CodeFailure&) {
+      options_.tell("  that failed; trying again with protobuf in pure Python");
+      pure_protobuf_ = true;
+      try_beam(launcher.emplace(workspace_));
+    }
+    add_counts(launcher->ask("rehearsal.launch", code_, "the launch", options_.build_seconds));
+  }
+
+  void try_beam(Agent& launcher) {
+    prepare(launcher);
     run_.python_version = launcher.python_version();
     const Json version = launcher.ask("serve.beam_version", {}, "importing apache_beam", beam_start_seconds);
     if (version.is_null()) {
@@ -95,7 +114,6 @@ class Player {
                       "name a Python that has that with --python. On this Beam, {}",
                       printable(run_.beam_version), tested_beam, failure.what()));
     }
-    add_counts(launcher.ask("rehearsal.launch", code_, "the launch", options_.build_seconds));
   }
 
   void feed(double grace) {
@@ -160,6 +178,7 @@ class Player {
   const Workspace& workspace_;
   const LiveOptions& options_;
   Json code_;
+  bool pure_protobuf_ = false;
   std::deque<Agent> workers_;
   BeamRun run_;
 };

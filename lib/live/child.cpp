@@ -20,7 +20,7 @@ namespace initbench {
 namespace {
 
 constexpr int moment_ms = 20;
-constexpr std::size_t output_kept = 4000;
+constexpr std::size_t output_kept = 8000;
 constexpr int first_free_descriptor = 4;
 
 std::array<Descriptor, 2> connected_pair(bool two_way) {

@@ -51,7 +51,7 @@ std::optional<Row> row_for(const Twins& twins, const Aim& aim, bool& matches) {
   if (!twins.observed.shows(metric) || !twins.simulated.shows(metric)) return std::nullopt;
   const double actual = twins.observed.mean(metric);
   const Figure& predicted = *twins.simulated.figure(metric);
-  if (twins.simulated.lacks_size(metric) || (predicted.mean == 0 && actual == 0)) return std::nullopt;
+  if (twins.simulated.lacks_input(metric) || (predicted.mean == 0 && actual == 0)) return std::nullopt;
   const bool in_range = predicted.least() <= actual && actual <= predicted.most();
   const bool close = std::abs(predicted.mean - actual) <= std::max(aim.amount, aim.share * actual);
   matches = in_range || close;

@@ -114,6 +114,9 @@ class Planner {
     }
     std::ranges::move(rivals, std::back_inserter(result.runs));
     if (!autoscaled.note.empty()) result.plan->notes.push_back(autoscaled.note);
+    if (autoscaled.confirmed && result.runs.size() > 2)
+      result.plan->notes.emplace_back(
+          "The other strategies are priced on fixed fleets, and might autoscale too.");
     is_confirmed_ = autoscaled.confirmed || affordable;
     return result;
   }
@@ -144,6 +147,13 @@ class Planner {
     if (record.instructions.code.empty() && !advice.code.empty())
       record.notes.emplace_back(
           "There is no code to paste: this runner has none for the strategy or the wait that you set.");
+    const auto shares_connections = [&](StepName step) {
+      return winner.number(KeyRef("work.connections").of(step)) > 0 &&
+             is_shared(strategies.at(winner.choice(KeyRef("strategy").of(step))).scope);
+    };
+    if (std::ranges::any_of(winner.steps(), shares_connections))
+      record.notes.emplace_back(
+          "A shared client is used again after an error, so it must reconnect by itself.");
     if (space_.drops_batches())
       record.notes.emplace_back(
           "This runner's code makes a call for each message, so the plan has no batches.");

@@ -85,7 +85,7 @@ Document rehearsal_document(const Run& measured, const Run& twin, std::span<cons
   Table table{{"", "measured", "predicted", "error"}};
   for (const MetricRef metric : metrics) {
     if (measured.mean(metric) + twin.mean(metric) == 0) continue;
-    const bool predicted = !twin.lacks_size(metric);
+    const bool predicted = !twin.lacks_input(metric);
     Cell actual = mean_cell(measured, metric);
     actual.tone = Tone::observed;
     const bool comparable = predicted && measured.shows(metric) && twin.shows(metric);

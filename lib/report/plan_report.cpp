@@ -72,6 +72,16 @@ std::string start_in_words(const Run& winner) {
                      builds_ahead ? "Once it has started up" : "After a launch", seconds(delay->most()));
 }
 
+// A percentile hides the few messages that meet a later build.
+std::string slowest_in_words(const Run& winner) {
+  constexpr double far_slower = 5;
+  const auto& slowest = winner.figure("latency_max");
+  if (winner.scenario.is_batch() || !slowest || slowest->most() < far_slower * winner.mean("latency_p99"))
+    return "";
+  return fmt::format(" {} few messages take up to {}.", winner.figure("startup_latency") ? "Later, a" : "A",
+                     format_quantity(slowest->most(), Unit::seconds));
+}
+
 std::string batches_in_words(const Run& winner) {
   std::string text;
   const std::vector<StepName> steps = winner.scenario.steps();
@@ -178,8 +188,8 @@ Document plan_reasons(const Result& plan) {
   Document document{Heading{has_winner ? "Why" : "What was tried"}};
   if (has_winner)
     document.emplace_back(
-        Paragraph{fmt::format("It is the cheapest set-up that {}.{}{}", requirements_in_words(first),
-                              start_in_words(first), batches_in_words(first))});
+        Paragraph{fmt::format("It is the cheapest set-up that {}.{}{}{}", requirements_in_words(first),
+                              start_in_words(first), slowest_in_words(first), batches_in_words(first))});
   document.emplace_back(table_of(shown, has_winner ? &first : nullptr));
   append(document, folded.lines());
   return document;

@@ -4,7 +4,7 @@ namespace initbench {
 namespace {
 
 std::string why_no_value(MetricRef metric, const Run& run) {
-  if (run.lacks_size(metric)) return "the object has no size; give --object-size, or --gpu-memory for a GPU";
+  if (run.lacks_input(metric)) return std::string(metric->why_zero);
   if (metric->topic == Topic::cost)
     return "there are no prices; set runner.vcpu_price, or use another profile";
   if (metric.of(nullptr) == MetricRef("gpu_load")) return "there are no GPUs";
@@ -21,7 +21,7 @@ std::optional<double> Limit::judged_value(const Run& run) const {
   if (!figure && run.source != Source::simulated)
     reject("--limit {}: the {} run {} has no {}", quote(text), run.source_name(), quote(run.name),
            metric.name());
-  if (!figure || run.lacks_size(metric)) return std::nullopt;
+  if (!figure || run.lacks_input(metric)) return std::nullopt;
   if (metric->judged == Judged::mean) return figure->mean;
   return at_most ? figure->most() : figure->least();
 }

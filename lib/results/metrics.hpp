@@ -65,6 +65,7 @@ struct Metric {
   std::string_view help;
   Applies applies_to = Applies::to_job;
   std::string_view own_label = {};  // where `label` is the article's, which means nothing away from its table
+  std::string_view why_zero = {};   // where a simulated 0 means only that an input was not given
 
   constexpr std::string_view plain_label() const { return own_label.empty() ? label : own_label; }
   // Whether it means nothing for a job that fails.
@@ -74,6 +75,10 @@ struct Metric {
 };
 
 namespace metric_table {
+
+inline constexpr std::string_view no_size =
+    "the object has no size; give --object-size, or --gpu-memory for a GPU";
+inline constexpr std::string_view no_connections = "the object has no connections; give --connections";
 
 using R = const Reading&;
 
@@ -122,12 +127,12 @@ inline constexpr auto all = std::to_array<Metric>({
   {"abandoned_messages", "abandoned messages", Topic::tally, Unit::count, Judged::mean, field<&Outcome::abandoned_messages>, "Messages whose bundle ran out of attempts."},
   {"peak_copies", "peak copies", Topic::tally, Unit::count, Judged::worst, [](R r) { return r.peak_in_job.copies; }, "The most copies at once, in the whole job.", Applies::to_steps},
   {"max_copies", "copies ceiling", Topic::ceiling, Unit::count, Judged::worst, [](R r) { return r.ceiling.in_job.copies; }, "The most copies that a burst could cause, in the whole job.", Applies::to_steps},
-  {"peak_worker_memory", "peak worker memory", Topic::tally, Unit::bytes, Judged::worst, [](R r) { return r.peak_on_worker.bytes; }, "The most bytes of copies seen on one worker.", Applies::to_steps},
-  {"max_worker_memory", "worker memory ceiling", Topic::ceiling, Unit::bytes, Judged::worst, [](R r) { return r.ceiling.on_worker.bytes; }, "The most bytes of copies that a burst could cause on one worker.", Applies::to_steps},
-  {"peak_gpu_memory", "peak GPU memory", Topic::tally, Unit::bytes, Judged::worst, [](R r) { return r.peak_on_worker.gpu_bytes; }, "The most bytes of copies seen on one worker's GPUs.", Applies::to_steps},
-  {"max_gpu_memory", "GPU memory ceiling", Topic::ceiling, Unit::bytes, Judged::worst, [](R r) { return r.ceiling.on_worker.gpu_bytes; }, "The most bytes of copies that a burst could cause on one worker's GPUs.", Applies::to_steps},
-  {"peak_connections", "peak connections", Topic::tally, Unit::count, Judged::worst, [](R r) { return r.peak_in_job.connections; }, "The most connections at once, in the whole job.", Applies::to_steps},
-  {"max_connections", "connections ceiling", Topic::ceiling, Unit::count, Judged::worst, [](R r) { return r.ceiling.in_job.connections; }, "The most connections that a burst could cause.", Applies::to_steps},
+  {"peak_worker_memory", "peak worker memory", Topic::tally, Unit::bytes, Judged::worst, [](R r) { return r.peak_on_worker.bytes; }, "The most bytes of copies seen on one worker.", Applies::to_steps, "", no_size},
+  {"max_worker_memory", "worker memory ceiling", Topic::ceiling, Unit::bytes, Judged::worst, [](R r) { return r.ceiling.on_worker.bytes; }, "The most bytes of copies that a burst could cause on one worker.", Applies::to_steps, "", no_size},
+  {"peak_gpu_memory", "peak GPU memory", Topic::tally, Unit::bytes, Judged::worst, [](R r) { return r.peak_on_worker.gpu_bytes; }, "The most bytes of copies seen on one worker's GPUs.", Applies::to_steps, "", no_size},
+  {"max_gpu_memory", "GPU memory ceiling", Topic::ceiling, Unit::bytes, Judged::worst, [](R r) { return r.ceiling.on_worker.gpu_bytes; }, "The most bytes of copies that a burst could cause on one worker's GPUs.", Applies::to_steps, "", no_size},
+  {"peak_connections", "peak connections", Topic::tally, Unit::count, Judged::worst, [](R r) { return r.peak_in_job.connections; }, "The most connections at once, in the whole job.", Applies::to_steps, "", no_connections},
+  {"max_connections", "connections ceiling", Topic::ceiling, Unit::count, Judged::worst, [](R r) { return r.ceiling.in_job.connections; }, "The most connections that a burst could cause.", Applies::to_steps, "", no_connections},
   {"peak_workers", "peak workers", Topic::tally, Unit::count, Judged::worst, field<&Outcome::peak_workers>, "The most workers at once."},
   {"cpu_load", "core load", Topic::pressure, Unit::share, Judged::mean, [](R r) { return ratio(r.mean_busy_cores, r.cores); }, "Core time asked for after the warm-up, as a share of what the fleet has while traffic lasts.", Applies::to_steps},
   {"gpu_load", "GPU load", Topic::pressure, Unit::share, Judged::mean, [](R r) { return ratio(r.mean_busy_gpus, r.gpus); }, "The same for GPUs.", Applies::to_steps},

@@ -72,9 +72,9 @@ struct Run {
   bool shows(MetricRef metric) const {
     return figure(metric) && !(metric->needs_working_job() && failure() != nullptr);
   }
-  // A simulated memory of 0 means only that nobody gave the object's size.
-  bool lacks_size(MetricRef metric) const {
-    return metric->unit == Unit::bytes && source == Source::simulated && mean(metric) == 0;
+  // Whether the figure is 0 only because nobody gave the object's size, or its connections.
+  bool lacks_input(MetricRef metric) const {
+    return !metric->why_zero.empty() && source == Source::simulated && mean(metric) == 0;
   }
   std::string_view source_name() const { return source_names.at(static_cast<std::size_t>(source)); }
 };

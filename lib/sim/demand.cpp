@@ -112,14 +112,18 @@ Demand::Demand(const Model& model, double bundle_size) : model_(&model) {
 
 std::pair<double, Bottleneck> Demand::tightest(std::uint32_t workers) const {
   const double keys = model_->keyed() ? static_cast<double>(model_->keys_with(workers)) : INFINITY;
-  const double processes = std::min(keys, static_cast<double>(workers) * model_->fleet.processes);
+  // A key keeps one process busy at most, unless it leaves batches behind in one after another.
+  const bool roams =
+      model_->fleet.routing == Routing::least_loaded && model_->gathers_by(model_->steps.size() - 1);
+  const double busy = roams ? INFINITY : keys;
+  const double processes = std::min(busy, static_cast<double>(workers) * model_->fleet.processes);
   const auto per_second = [](double servers, double nanos) {
     return nanos > 0 ? servers * nanos_per_second / nanos : INFINITY;
   };
   std::pair most{per_second(keys, key_nanos_), Bottleneck{Bottleneck::Kind::keys}};
   for (const Need& need : needs_) {
     const double servers =
-        need.in_process > 0 ? need.in_process * processes : need.on_worker * std::min<double>(keys, workers);
+        need.in_process > 0 ? need.in_process * processes : need.on_worker * std::min<double>(busy, workers);
     if (const double rate = per_second(servers, need.nanos); rate <= most.first) most = {rate, need.of};
   }
   return most;

@@ -43,6 +43,11 @@ def keep_to(cores: int) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
 
+def use_pure_protobuf() -> None:
+    """Before anything imports it."""
+    os.environ["PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION"] = "python"
+
+
 def beam_version() -> str | None:
     if importlib.util.find_spec("apache_beam") is None:
         return None
@@ -51,7 +56,7 @@ def beam_version() -> str | None:
 
 def main() -> None:
     os.set_inheritable(CHANNEL, False)
-    faulthandler.enable()
+    faulthandler.enable(all_threads=False)
     faulthandler.register(signal.SIGUSR1)  # so that initbench can show where a hang is
     with open(CHANNEL, "rb") as requests, open(os.dup(CHANNEL), "wb") as replies:
         for line in requests:

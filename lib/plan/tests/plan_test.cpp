@@ -73,6 +73,12 @@ TEST_CASE("a latency under the commit time needs keys, and the plan says what th
   CHECK(simulated(fleet + fmt::format("runner.keys={}", 2 * keys)).mean("latency_p99") < 0.1);
 }
 
+TEST_CASE("a limit on connections that nobody gave does not hold") {
+  const Result answer = planned("rate=5 work.message_time=10ms", "max_connections<=3");
+  REQUIRE(answer.winner() == nullptr);
+  CHECK_THAT(answer.runs.at(0).shortfalls.at(0).text, says("give --connections"));
+}
+
 TEST_CASE("connections are judged by their ceiling, even where the limit names the peak") {
   const Result answer =
       planned("rate=5 work.message_time=10ms work.cpu_fraction=0 work.connections=1 strategy=setup",

@@ -65,6 +65,15 @@ TEST_CASE("a job that cannot keep up names what it runs out of") {
   CHECK_THAT(run.failure()->text, says(cause));
 }
 
+TEST_CASE("one key can keep the batches of several processes going") {
+  const std::string job =
+      "rate=5 duration=200 runner.keys=1 runner.processes=3 work.message_time=1 work.batch_size=2 "
+      "work.batch_time=1 work.batch_wait=0.5 runner.routing=";
+  CHECK(job_of(job + "key").capacity() == 2);
+  CHECK(job_of(job + "least_loaded").capacity() == 6);
+  CHECK(simulated(job + "least_loaded").failure() == nullptr);
+}
+
 TEST_CASE("work and strategy are a pipeline of one step") {
   const std::string job = "profile=dataflow-python rate=80 duration=30 arrivals=poisson ";
   const Run listed =

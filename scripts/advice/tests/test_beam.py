@@ -1,6 +1,7 @@
 """Beam's advice on its portable local runner, and Lambda's on sample events."""
 
 import importlib
+import queue
 import shlex
 import sys
 
@@ -28,6 +29,16 @@ class OnPython(AdviceTest):
                 messages = pipeline | beam.Create(MESSAGES)
                 done = module.process(messages) if len(marks) > 1 else messages | module.transform
                 assert_that(done, equal_to([message + marks for message in MESSAGES]))
+
+    def test_a_pooled_copy_that_raises_is_replaced(self):
+        module = self.load(self.module("dataflow-python", [step("only", "pool", copies=1)]))
+        function = module.transform.fn
+        self.assertEqual(list(function.process("m")), ["ma"])
+        (pool,) = (each for each in vars(module).values() if isinstance(each, queue.Queue))
+        pool.queue[0].mark = None
+        with self.assertRaises(TypeError):
+            list(function.process("m"))
+        self.assertEqual(list(function.process("m")), ["ma"])
 
     def test_beam_takes_every_option(self):
         work = step("only", "shared", gpu_fraction=0.1, gpu_memory="9GB", message_time=0.02)

@@ -92,6 +92,13 @@ class Rehearse(unittest.TestCase):
                 expected = measured["bundles"] if strategy == "start_bundle" else twin["inits"]
                 self.assertEqual(measured["inits"], expected)
 
+    def test_it_needs_no_setting_of_protobuf(self):
+        plain = {
+            name: value for name, value in os.environ.items() if "PROTOCOL_BUFFERS" not in name
+        }
+        measured, _ = self.runs(self.rehearse(self.write("job.json", work=step("one")), env=plain))
+        self.assertEqual(means(measured)["messages"], 40)
+
     def test_steps_batches_and_handlers_are_counted_apart(self):
         steps = [
             step("", "Handler", name="a", strategy="run_inference", batch_size=4),
