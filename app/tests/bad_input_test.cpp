@@ -49,7 +49,7 @@ TEST_CASE("bad input gets one message that names the cause, exit 2, and no damag
     CAPTURE(arguments);
     const std::string kept = arguments.starts_with("report") ? "kept.md" : "kept.json";
     sandbox.write(kept, "precious");
-    const Finished finished = sandbox.shell("initbench " + arguments + " -o " + kept);
+    const Finished finished = sandbox.shell(fmt::format("initbench {} -o {}", arguments, kept));
     CHECK(finished.code == 2);
     CHECK_THAT(finished.err, says(cause));
     CHECK(lines_of(finished.err).size() == 1);

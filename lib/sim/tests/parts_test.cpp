@@ -47,7 +47,7 @@ TEST_CASE("a deque keeps its order as it grows, slides and shrinks") {
   std::deque<std::uint32_t> expected;
   for (std::uint32_t turn = 0; turn < 30'000; ++turn) {
     const std::uint32_t choice = random.below(100);
-    if (expected.empty() || choice < (turn % 6000 < 3000 ? 70U : 35U)) {
+    if (deque.empty() || choice < (turn % 6000 < 3000 ? 70U : 35U)) {
       deque.push_back(turn);
       expected.push_back(turn);
     } else if (choice < 90) {
@@ -57,7 +57,7 @@ TEST_CASE("a deque keeps its order as it grows, slides and shrinks") {
       REQUIRE(deque.pop_back() == expected.back());
       expected.pop_back();
     }
-    REQUIRE(deque.size() == expected.size());
+    REQUIRE(std::pair(deque.size(), deque.empty()) == std::pair(expected.size(), expected.empty()));
   }
 }
 
