@@ -33,7 +33,7 @@ class Deque {
   [[gnu::noinline]] void make_room() {
     const std::size_t needed = size() + size() / 2 + spare_items;
     std::unique_ptr<T[]> outgrown;
-    if (needed > static_cast<std::size_t>(limit_ - items_.get())) {
+    if (items_ == nullptr || needed > static_cast<std::size_t>(limit_ - items_.get())) {
       const std::size_t capacity = needed + size() / 2;
       outgrown = std::exchange(items_, std::make_unique_for_overwrite<T[]>(capacity));
       limit_ = items_.get() + capacity;
