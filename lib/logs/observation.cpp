@@ -7,7 +7,7 @@ namespace {
 
 // Timestamps do not tell more.
 double to_six_digits(KeyRef key, double value) {
-  return std::clamp(*to_number(fmt::format("{:.6g}", value)), key->type.least, key->type.most);
+  return std::clamp(to_digits(value, 6), key->type.least, key->type.most);
 }
 
 void add_traffic(Scenario& scenario, const Observation& observation) {

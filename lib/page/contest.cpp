@@ -161,7 +161,6 @@ Cell verdict_in_full(const Run& run) {
     if (!check.held) reasons.push_back("breaks " + limit_in_words(check.limit));
   }
   if (reasons.empty() && !run.shortfalls.empty()) reasons.push_back("misses: " + run.shortfalls.front().text);
-
   if (!reasons.empty()) return {join(reasons, "; "), Tone::bad};
   Cell verdict = verdict_cell(run);
   return run.findings.empty() || run.has("estimated") || run.has("too_dear")

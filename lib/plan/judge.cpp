@@ -284,7 +284,7 @@ std::vector<Miss> Judge::before_run(const Job& job) const {
   add_ceiling_misses(job, misses);
   const double capacity = job.capacity();
   if (const double load = job.traffic.peak_rate() / capacity; load > 1) {
-    misses.push_back({{keeping_up, cannot_keep_up(job)}, load / max_load, true});
+    misses.push_back({{keeping_up, cannot_keep_up(capacity)}, load / max_load, true});
   } else {
     add_load_miss(load, most_load_, misses);
     add_turned_away_miss(job, load, misses);

@@ -149,7 +149,7 @@ class Planner {
           "There is no code to paste: this runner has none for the strategy or the wait that you set.");
     const auto shares_connections = [&](StepName step) {
       return winner.number(KeyRef("work.connections").of(step)) > 0 &&
-             is_shared(strategies.at(winner.choice(KeyRef("strategy").of(step))).scope);
+             is_shared(strategy_of(winner, step).scope);
     };
     if (std::ranges::any_of(winner.steps(), shares_connections))
       record.notes.emplace_back(

@@ -22,8 +22,8 @@ Run row_without_run(const Job& job) {
   row.assumed = job.assumed;
   for (Refusal& refusal : refusals_of(job))
     row.findings.push_back({"cannot_launch", std::move(refusal.text)});
-  if (job.traffic.mean_rate() > job.capacity())
-    row.findings.push_back({"cannot_keep_up", cannot_keep_up(job)});
+  if (const double capacity = job.capacity(); job.traffic.mean_rate() > capacity)
+    row.findings.push_back({"cannot_keep_up", cannot_keep_up(capacity)});
   return row;
 }
 

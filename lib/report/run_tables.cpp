@@ -184,7 +184,7 @@ Metrics parse_metrics(std::string_view list) {
 std::string metric_label(MetricRef metric, std::span<const Run> runs) {
   if (metric.step() != nullptr) return metric.name();
   const auto is_lazy = [](const Run& run) {
-    return run.scenario.has("strategy") && strategies.at(run.scenario.choice("strategy")).is_lazy();
+    return run.scenario.has("strategy") && strategy_of(run.scenario, nullptr).is_lazy();
   };
   const bool as_article = metric == MetricRef("inits") && std::all_of(runs.begin(), runs.end(), is_lazy);
   return std::string(as_article ? lazy_inits_label : metric->label);

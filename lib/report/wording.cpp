@@ -8,10 +8,6 @@
 namespace initbench {
 namespace {
 
-const Strategy& strategy_of(const Scenario& scenario, StepName step) {
-  return strategies.at(scenario.choice(KeyRef("strategy").of(step)));
-}
-
 std::string workers_in_words(const Scenario& scenario) {
   const double workers = scenario.number("runner.workers");
   return scenario.has("runner.max_workers")

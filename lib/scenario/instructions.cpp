@@ -84,7 +84,6 @@ bool is_identifier(std::string_view text, std::string_view also = "_") {
 // A step's name may be any text, and code needs an identifier that no other step has.
 void name_step(Words& words, const std::string& name, std::set<std::string>& taken) {
   std::vector<std::string> parts = words_of(name);
-
   if (parts.empty() || is_digit(parts.front().front())) parts.insert(parts.begin(), "step");
   while (!taken.insert(join(parts, "")).second) parts.push_back(fmt::to_string(taken.size()));
   words["step"] = join(parts, "_");

@@ -74,9 +74,8 @@ bool has_effect(KeyRef key, const Scenario& scenario) {
                                                 "runner.max_threads", "runner.fewer_processes"};
   if (std::ranges::count(only_for_plan, key) > 0) return false;
   if (key == KeyRef("runner.max_payload")) {
-    return std::ranges::any_of(scenario.steps(), [&](StepName step) {
-      return strategies.at(scenario.choice(KeyRef("strategy").of(step))).built_at_launch;
-    });
+    return std::ranges::any_of(scenario.steps(),
+                               [&](StepName step) { return strategy_of(scenario, step).built_at_launch; });
   }
   if (key == KeyRef("runner.memory_per_vcpu") || key == KeyRef("runner.memory_overhead"))
     return any_step_has("work.object_size", scenario);

@@ -116,6 +116,10 @@ void Scenario::overlay(const Scenario& later) {
 
 std::string name_of(StepName step) { return step != nullptr ? *step : "work"; }
 
+const Strategy& strategy_of(const Scenario& scenario, StepName step) {
+  return strategies.at(scenario.choice(KeyRef("strategy").of(step)));
+}
+
 std::string strategies_of(const Scenario& scenario) {
   std::vector<std::string> names;
   for (const StepName step : scenario.steps()) names.push_back(scenario.text(KeyRef("strategy").of(step)));

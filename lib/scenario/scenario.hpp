@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scenario/value.hpp"
+#include "sim/strategy.hpp"
 
 namespace initbench {
 
@@ -75,6 +76,7 @@ inline constexpr std::array<KeyRef, 4> traffic_sources{"rate", "messages", "stag
 
 // What a result calls a step; `work` is called work.
 std::string name_of(StepName step);
+const Strategy& strategy_of(const Scenario& scenario, StepName step);
 // "shared", or "shared+pool" for two steps.
 std::string strategies_of(const Scenario& scenario);
 // "no step is called x; did you mean y?"

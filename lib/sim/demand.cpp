@@ -88,8 +88,7 @@ Demand::Demand(const Model& model, double bundle_size) : model_(&model) {
       const Step& step = model.steps[op.step];
       const double nanos = attempts * once;
       held += alone(model, op, nanos);
-      if (op.kind == Kind::lock || op.kind == Kind::host_lock)
-        (op.kind == Kind::lock ? lock : host_lock).nanos += nanos;
+      if (op.is_under_lock()) (op.kind == Kind::lock ? lock : host_lock).nanos += nanos;
       if (op.is_shared())
         (op.kind == Kind::gpu ? gpus : vcpus).nanos +=
             nanos * (op.kind == Kind::native ? step.native_threads : 1);

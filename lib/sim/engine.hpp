@@ -121,7 +121,7 @@ class Engine {
     bundle_messages_ += bundle.size;
     const bool plain = instance.entry == plain_entry_;
     begin(instance, bundle, warm_, now);
-    // Nothing is read from the instance, so the processor works out the time while it still waits for that.
+    // The op and the process are not read from the instance, so the processor need not wait for that.
     if (plain) [[likely]] {
       ledger_.bundle_started();
       return tasks_.template spend<used>({id, process, bundle.size}, instance, first_warm_op_, now);

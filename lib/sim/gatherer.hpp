@@ -75,7 +75,6 @@ class Gatherer {
   std::vector<const Step*> first_steps_;
   std::vector<Queue> queues_;
   Agenda timers_;
-
   std::uint64_t waiting_ = 0;
   std::uint64_t peak_ = 0;
 };

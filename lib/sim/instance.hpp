@@ -32,7 +32,6 @@ struct alignas(64) Instance {
   // What fewer bundles need begins on the next cache line.
   double calls_nanos = 0;  // of the step that it is in
   std::uint32_t worker = 0;
-
   std::uint32_t open_messages = 0;
   std::int32_t observed_step = -1;
   Nanos open_until = 0;

@@ -38,7 +38,7 @@ Backlog QueueBundler::backlog(Nanos now) {
 
 std::uint64_t QueueBundler::take_peak_backlog(Nanos now) {
   const std::uint64_t waiting = backlog(now).waiting;
-  view_.end = 0;
+  view_.end = 0;  // it was made for the old peak
   return std::max(std::exchange(peak_backlog_, waiting), waiting);
 }
 

@@ -81,7 +81,6 @@ class Share {
   Finish first_ = none;
   std::uint32_t size_ = 0;
   double clock_ = 0;
-
   double slowdown_ = 1;
   double speed_ = 1;
   std::vector<Finish> later_;

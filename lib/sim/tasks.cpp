@@ -63,11 +63,8 @@ void Tasks::observe_op(InstanceId id, const Op* op, Nanos now) {
       done += work_in(part);
     }
   }
-  observe_step(id,
-               op == nullptr || !op->in_step ? -1
-               : op->parts.empty()           ? op->step
-                                             : op->parts.front().step,
-               now);
+  if (op == nullptr || !op->in_step) return observe_step(id, -1, now);
+  observe_step(id, op->parts.empty() ? op->step : op->parts.front().step, now);
 }
 
 void Tasks::observe_step(InstanceId id, std::int32_t step, Nanos now) {

@@ -67,7 +67,7 @@ std::optional<Finding> backlog_finding(const Job& job, const Run& run, const Lag
   const double capacity = job.capacity();
   // A slight overload takes long to stand out from a cold start, but with it a backlog can only grow.
   if (job.traffic.mean_rate() > capacity * (1 + 1e-9) && drain > usual_wait_seconds(job.model)) {
-    return Finding{"cannot_keep_up", fmt::format("{}, and {} arrive; {}", cannot_keep_up(job),
+    return Finding{"cannot_keep_up", fmt::format("{}, and {} arrive; {}", cannot_keep_up(capacity),
                                                  rate(job.traffic.mean_rate()), bottleneck_in_words(job))};
   }
   if (never_catches_up(job, lag, drain)) {
@@ -129,7 +129,7 @@ bool outgrows_gpus(const Job& job) {
                        [&](std::size_t step) { return ceiling_of(job.model, step).on_worker.gpu_bytes; });
 }
 
-std::string cannot_keep_up(const Job& job) { return "cannot keep up: at most " + rate(job.capacity()); }
+std::string cannot_keep_up(double capacity) { return "cannot keep up: at most " + rate(capacity); }
 
 std::vector<Finding> findings_for(const Job& job, const Run& run, std::span<const Lag> lags) {
   std::vector<Finding> findings;

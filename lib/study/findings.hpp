@@ -11,6 +11,6 @@ bool outgrows_gpus(const Job& job);
 // The fatal ones first. `lags` has one for each seed.
 std::vector<Finding> findings_for(const Job& job, const Run& run, std::span<const Lag> lags);
 
-std::string cannot_keep_up(const Job& job);
+std::string cannot_keep_up(double capacity);
 
 }  // namespace initbench

@@ -57,7 +57,7 @@ double Job::memory_to_hold(double copies) const {
 
 Prices prices_of(const Scenario& scenario) {
   const double vcpus = scenario.number("runner.vcpus");
-  const double gigabytes = vcpus * scenario.number("runner.memory_per_vcpu") / 1e9;
+  const double gigabytes = worker_memory(scenario) / 1e9;
   const double hourly = vcpus * scenario.number("runner.vcpu_price") +
                         gigabytes * scenario.number("runner.memory_price") +
                         scenario.number("runner.gpus") * scenario.number("runner.gpu_price");
